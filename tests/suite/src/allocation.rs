@@ -29,7 +29,7 @@ fn a_whole_roam_with_foot_ik_allocates_nothing() {
         let (mut bot, mut rig) = (Bot::new(&level, 1), Setup::default().load(level));
         let (mut gait, mut feet, dt) = (Gait::default(), gait::solver(FootIkConfig::default()), 1.0 / 60.0);
         while rig.now.time < 120.0 {
-            // The bot and the audit do allocate, so each frame is played again on a copy.
+            // The bot and the audit do allocate, so each frame is measured by replaying it on a copy.
             let mut copy = rig.character;
             let Turn::Played(input) = bot.play(&mut rig, dt).unwrap() else { continue };
             let count = rig.with_world(|world, original| {
@@ -72,7 +72,7 @@ fn no_shape_allocates_even_when_overlapped() {
             world.add(shape, Pose::IDENTITY).map(|_| world).unwrap()
         })
         .into();
-    // Nested boxes, added in order, make the deepest tree.
+    // Nested boxes, added in order, make the deepest BVH.
     let mut nested = ParryWorld::new();
     for index in 1..3000 {
         nested.add_box(Vec3::splat(index as f32 * 5e-4), Pose::IDENTITY).unwrap();

@@ -1,4 +1,4 @@
-//! Bad configs, bad inputs, odd time steps and hosts that lie.
+//! Bad configs, bad inputs, odd time steps and hosts that give bad query results.
 
 use clamber::*;
 use fastrand::Rng;
@@ -72,7 +72,7 @@ fn bad_input_is_an_error_that_changes_nothing() {
 }
 
 #[test]
-fn no_time_changes_nothing_and_too_much_is_capped() {
+fn a_zero_dt_changes_nothing_and_a_large_dt_is_capped() {
     let (world, stages) = every_stage();
     for before in stages {
         let (mut paused, mut late, mut capped) = (before, before, before);
@@ -86,19 +86,19 @@ fn no_time_changes_nothing_and_too_much_is_capped() {
     }
 }
 
-/// A host that spoils one answer.
-struct Spoiling<'a> {
+/// A host that returns one non-finite answer, after `answers_left` good ones.
+struct OneBadAnswer<'a> {
     world: &'a ParryWorld,
     answers_left: Cell<i32>,
 }
 
-impl Spoiling<'_> {
+impl OneBadAnswer<'_> {
     fn is_due(&self) -> bool {
         self.answers_left.replace(self.answers_left.get() - 1) == 0
     }
 }
 
-impl SpatialQuery for Spoiling<'_> {
+impl SpatialQuery for OneBadAnswer<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         if self.is_due() {
             Some(Hit::new(f32::NAN, Vec3::ZERO, Vec3::Y, SurfaceId(0)))
@@ -125,16 +125,16 @@ fn any_one_bad_answer_is_an_error_that_changes_nothing() {
     let (world, stages) = every_stage();
     for before in stages {
         let legs = gait::rest_pose().map(|leg| leg.transformed(&before.output().root));
-        for spoilt in 0.. {
+        for bad_index in 0.. {
             let (mut character, mut feet) = (before, gait::solver(FootIkConfig::default()));
-            let host = Spoiling { world: &world, answers_left: Cell::new(spoilt) };
+            let host = OneBadAnswer { world: &world, answers_left: Cell::new(bad_index) };
             match character.update(&host, &forward(), DT) {
                 Err(error) => assert!(matches!(error, Error::HostAnswer { .. }) && character == before),
                 Ok(_) if feet.update(&host, &before.output().foot_ik_input(legs), DT).is_err() => {
                     assert_eq!(feet, gait::solver(FootIkConfig::default()))
                 }
                 Ok(_) => {
-                    assert!(host.answers_left.get() >= 0, "answer {spoilt} was swallowed");
+                    assert!(host.answers_left.get() >= 0, "answer {bad_index} was swallowed");
                     break;
                 }
             }
@@ -142,10 +142,10 @@ fn any_one_bad_answer_is_an_error_that_changes_nothing() {
     }
 }
 
-/// A host that makes up finite answers.
-struct Babbling(RefCell<Rng>, Cell<u32>);
+/// A host that returns random finite answers, and counts its casts.
+struct RandomHost(RefCell<Rng>, Cell<u32>);
 
-impl Babbling {
+impl RandomHost {
     fn hit(&self, near: Vec3, max_distance: f32) -> Option<Hit> {
         self.1.set(self.1.get() + 1);
         let mut rng = self.0.borrow_mut();
@@ -156,7 +156,7 @@ impl Babbling {
     }
 }
 
-impl SpatialQuery for Babbling {
+impl SpatialQuery for RandomHost {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         assert!(cast.origin.is_finite() && cast.direction.is_normalized() && cast.max_distance >= 0.0, "{cast:?}");
         self.hit(cast.origin, cast.max_distance)
@@ -232,11 +232,11 @@ fn extreme_config(rng: &mut Rng) -> CharacterConfig {
 }
 
 #[test]
-fn a_babbling_host_and_extreme_configs_get_bounded_queries_and_finite_answers() {
+fn a_random_host_and_extreme_configs_get_bounded_queries_and_finite_answers() {
     let real = ParryHost::new(&testbed::generated::boulder_field(2)).world;
     let mut modes = std::collections::HashSet::new();
     for seed in 0..600 {
-        let (mut rng, host) = (Rng::with_seed(seed), Babbling(RefCell::new(Rng::with_seed(seed)), Cell::new(0)));
+        let (mut rng, host) = (Rng::with_seed(seed), RandomHost(RefCell::new(Rng::with_seed(seed)), Cell::new(0)));
         let world: &dyn SpatialQuery = if seed % 2 == 0 { &host } else { &real };
         let mut character = Character::new(extreme_config(&mut rng), Vec3::ZERO).unwrap();
         let (mut gait, mut feet, mut keys) = (Gait::default(), gait::solver(FootIkConfig::default()), Keys::default());
@@ -274,11 +274,11 @@ fn a_babbling_host_and_extreme_configs_get_bounded_queries_and_finite_answers() 
 }
 
 #[test]
-fn wild_legs_get_finite_answers_or_an_error() {
+fn random_leg_poses_get_finite_answers_or_an_error() {
     let real = ParryHost::new(&testbed::generated::boulder_field(2)).world;
     let mut solved = 0;
     for seed in 0..300 {
-        let (mut rng, host) = (Rng::with_seed(seed), Babbling(RefCell::new(Rng::with_seed(seed)), Cell::new(0)));
+        let (mut rng, host) = (Rng::with_seed(seed), RandomHost(RefCell::new(Rng::with_seed(seed)), Cell::new(0)));
         let world: &dyn SpatialQuery = if seed % 2 == 0 { &host } else { &real };
         let size = [1e-5, 1e-2, 1.0, 1e4, 5e8][rng.usize(..5)];
         let leg = |rng: &mut Rng| {

@@ -50,7 +50,7 @@ fn every_naming_is_found_however_it_was_exported() {
         let (human, finger_tip) = (FigureRig::human(&Axes::Y_UP, 1.8).unwrap(), Vec3::NEG_Y);
         let fingers: Vec<_> = map.fingers(&human, &names, &parents, |_| Pose::IDENTITY).collect();
         assert_eq!(fingers.iter().map(|it| (it.side, it.bone)).collect::<Vec<_>>(), [(0, 19), (1, 25)]);
-        // A hand that hangs has its palm to the body.
+        // A hanging hand's palm faces the body, so its fingers curl inward.
         assert!(fingers[0].bend.cross(finger_tip).x > 1.0 && fingers[1].bend.cross(finger_tip).x < -1.0);
     }
 }

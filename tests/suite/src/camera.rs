@@ -10,8 +10,9 @@ use testbed::{Level, Piece, Rig, Setup, Space, assert_near, data_path, generated
 const DT: f32 = 1.0 / 60.0;
 
 fn assert_limits(name: &str, CameraAudit { flaws, .. }: &CameraAudit) {
-    let shares = [flaws.hidden, flaws.cramped].map(|count| flaws.share(count));
-    let holds = flaws.in_the_level == 0 && shares.iter().all(|&share| share <= 0.02) && flaws.cuts_a_minute() <= 2.0;
+    let fractions = [flaws.hidden, flaws.cramped].map(|count| flaws.share(count));
+    let holds =
+        flaws.in_the_level == 0 && fractions.iter().all(|&fraction| fraction <= 0.02) && flaws.cuts_a_minute() <= 2.0;
     assert!(holds, "{name}: {flaws}");
 }
 
@@ -27,7 +28,7 @@ fn roam(name: &str, level: &Level, seconds: f64) {
     }
 }
 
-/// Each frame's view and head.
+/// Plays `script`, and returns each frame's camera output and head position.
 fn shoot(rig: &mut Rig, film: &mut CameraAudit, script: &str) -> Vec<(CameraOutput, Vec3)> {
     film.shoot(rig, false).unwrap();
     let inputs = Hold::script(script).into_iter().flat_map(|hold| hold.inputs(60.0));
@@ -87,7 +88,7 @@ fn a_positive_orbit_looks_right_and_up_in_any_axes_even_in_a_pause() {
 }
 
 #[test]
-fn it_leaves_a_cramped_view_to_the_player_for_a_while_and_fades_the_body() {
+fn a_cramped_manual_orbit_is_kept_for_a_while_and_fades_the_body() {
     let (mut world, mut camera, input) = open_ground();
     world.add_box([0.5, 5.0, 9.0], Pose::at([-0.85, 0.0, 0.0])).unwrap();
     let turned = camera.update(&world, &input.with_orbit([std::f32::consts::FRAC_PI_2, 0.0]), DT).unwrap();
@@ -98,7 +99,7 @@ fn it_leaves_a_cramped_view_to_the_player_for_a_while_and_fades_the_body() {
 }
 
 #[test]
-fn it_comes_round_when_the_body_takes_a_wall_behind_it() {
+fn it_orbits_round_when_the_body_climbs_a_wall_behind_it() {
     let wall = Piece::block([-9.0, 0.0, 6.0], [9.0, 12.0, 7.0]);
     let mut rig = Setup::default().spawn(Level::on_floor([wall]), [0.0; 3]);
     let (mut film, input) = (CameraAudit::new(&rig).unwrap(), CharacterInput::DEFAULT.with_movement(Vec3::Z));

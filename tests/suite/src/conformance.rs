@@ -7,7 +7,7 @@ use std::cell::Cell;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Bug {
     None,
-    /// Legal: hits are 8 mm early, and depths are a third too small.
+    /// Imprecise, but within the contract: hits are 8 mm early, and depths are a third too small.
     Roughness,
     Is(Cause),
 }
@@ -19,7 +19,7 @@ struct Adapter<'a> {
 }
 
 impl Adapter<'_> {
-    fn spoil(&self, mut hit: Hit, length: f32) -> Hit {
+    fn inject_bug(&self, mut hit: Hit, length: f32) -> Hit {
         self.calls.set(self.calls.get() + 1);
         match self.bug {
             Bug::Roughness => hit.distance -= 0.008,
@@ -50,7 +50,7 @@ impl SpatialQuery for Adapter<'_> {
                 RayCast::new(cast.point_at(hit.distance + 0.01), cast.direction, cast.max_distance - hit.distance);
             return self.world.cast_ray(&beyond).or(Some(hit));
         }
-        Some(self.spoil(hit, cast.max_distance))
+        Some(self.inject_bug(hit, cast.max_distance))
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
@@ -61,7 +61,7 @@ impl SpatialQuery for Adapter<'_> {
             _ => {}
         }
         match (self.world.sweep_capsule(&cast), self.bug) {
-            (Sweep::Hit(hit), _) => Sweep::Hit(self.spoil(hit, cast.max_distance)),
+            (Sweep::Hit(hit), _) => Sweep::Hit(self.inject_bug(hit, cast.max_distance)),
             (Sweep::Overlap(_), Bug::Is(Cause::OverlapNotReported)) => Sweep::Clear,
             (Sweep::Overlap(it), Bug::Is(Cause::WrongDepth)) => {
                 Sweep::Overlap(Overlap::new(it.normal, -it.depth, it.surface))

@@ -1,4 +1,4 @@
-//! Characters that shoulder each other. Two in contact move at the mean of their speeds, weighted by mass.
+//! Characters that push each other. Two in contact move at their mass-weighted mean velocity.
 
 use clamber::replay::Recording;
 use clamber::*;
@@ -12,7 +12,7 @@ fn everywhere() -> impl Iterator<Item = Setup> {
     setups.zip([60.0, 30.0, 144.0].into_iter().cycle()).map(|(setup, hz)| setup.at(hz))
 }
 
-/// Two who face each other, 2 apart.
+/// Two characters face to face, 2 m apart.
 fn pair(setup: Setup, level: &Level, masses: [f32; 2]) -> Mob {
     let mut mob = Mob::new(setup, level);
     mob.add([0.0, 0.0, 1.0], Vec3::NEG_Z, masses[0]);
@@ -65,7 +65,7 @@ fn nobody_is_shouldered_off_a_roof() {
 }
 
 #[test]
-fn a_shove_is_a_contact_and_plays_again_to_the_bit() {
+fn a_shove_is_a_contact_and_replays_bit_for_bit() {
     let (mut mob, mut recording) = (pair(Setup::default(), &Level::on_floor([]), [80.0; 2]), Recording::new());
     let played = [(); 40].map(|()| {
         mob.step(0, &CharacterInput::DEFAULT.with_movement(Vec3::NEG_Z));

@@ -8,9 +8,9 @@ use testbed::{Level, ParryHost, Piece};
 
 const DT: f32 = 1.0 / 60.0;
 
-/// Starts on its trigger, counts its steps, and gives the answers that it is told to.
+/// A stub move that starts on its trigger, counts its steps, and returns the values in its fields.
 #[derive(Clone, Copy, PartialEq)]
-struct Puppet {
+struct StubMove {
     trigger: u64,
     delta: Vec3,
     next: Next,
@@ -19,7 +19,7 @@ struct Puppet {
     status: Status,
 }
 
-const PUPPET: Puppet = Puppet {
+const STUB: StubMove = StubMove {
     trigger: 1,
     delta: Vec3::ZERO,
     next: Next::Continue,
@@ -35,7 +35,7 @@ impl moves::Carried for Steps {
     fn carry(&mut self, _: &moves::Motion) {}
 }
 
-impl Maneuver for Puppet {
+impl Maneuver for StubMove {
     type State = Steps;
 
     fn propose(&self, _: &SweptBody, now: &Situation) -> Result<Start<Steps>, Refusal> {
@@ -67,11 +67,10 @@ fn update(character: &mut Character, moves: &mut [&mut dyn AnyMove], triggers: u
     character.update_with_moves(&world, &BehaviorTable::EMPTY, moves, &input, DT)
 }
 
-fn started() -> (Character, CustomMove<Puppet>) {
-    let (mut character, mut puppet) =
-        (Character::new(Default::default(), Vec3::ZERO).unwrap(), CustomMove::new(PUPPET));
-    assert_eq!(update(&mut character, &mut [&mut puppet], 1).unwrap().mode, Mode::Custom);
-    (character, puppet)
+fn started() -> (Character, CustomMove<StubMove>) {
+    let (mut character, mut stub) = (Character::new(Default::default(), Vec3::ZERO).unwrap(), CustomMove::new(STUB));
+    assert_eq!(update(&mut character, &mut [&mut stub], 1).unwrap().mode, Mode::Custom);
+    (character, stub)
 }
 
 #[test]
@@ -79,27 +78,27 @@ fn a_bad_answer_is_an_error_that_changes_neither_state() {
     let contact = |point: Vec3, normal: Vec3| Holds::hands([Contact::new(point, normal); 2]);
     let climb = Next::Climb { normal: Vec3::ZERO, velocity: Vec2::ZERO, spare_time: None };
     for (bad, field) in [
-        (Puppet { next: Next::Finish { velocity: Vec3::NAN }, ..PUPPET }, "next.velocity"),
-        (Puppet { next: climb, ..PUPPET }, "next.normal"),
-        (Puppet { holds: contact(Vec3::INFINITY, Vec3::Y), ..PUPPET }, "holds.point"),
-        (Puppet { holds: contact(Vec3::ZERO, Vec3::ONE), ..PUPPET }, "holds.normal"),
-        (Puppet { rules: Rules::LOOSE.with_push_off(Vec3::NAN), ..PUPPET }, "rules.push_off"),
-        (Puppet { status: PUPPET.status.with_timing(Timing::new(2.0, 1.0)), ..PUPPET }, "timing.progress"),
+        (StubMove { next: Next::Finish { velocity: Vec3::NAN }, ..STUB }, "next.velocity"),
+        (StubMove { next: climb, ..STUB }, "next.normal"),
+        (StubMove { holds: contact(Vec3::INFINITY, Vec3::Y), ..STUB }, "holds.point"),
+        (StubMove { holds: contact(Vec3::ZERO, Vec3::ONE), ..STUB }, "holds.normal"),
+        (StubMove { rules: Rules::LOOSE.with_push_off(Vec3::NAN), ..STUB }, "rules.push_off"),
+        (StubMove { status: STUB.status.with_timing(Timing::new(2.0, 1.0)), ..STUB }, "timing.progress"),
     ] {
-        let (before, mut puppet) = started();
+        let (before, mut stub) = started();
         let mut character = before;
-        puppet.maneuver = bad;
-        assert_eq!(update(&mut character, &mut [&mut puppet], 0).unwrap_err().field(), field);
-        assert_eq!((character, puppet.state()), (before, Some(Steps(0))));
+        stub.maneuver = bad;
+        assert_eq!(update(&mut character, &mut [&mut stub], 0).unwrap_err().field(), field);
+        assert_eq!((character, stub.state()), (before, Some(Steps(0))));
     }
 }
 
 #[test]
 fn no_motion_that_a_move_asks_for_passes_a_wall_or_spoils_the_body() {
     for delta in [Vec3::NEG_Z * 1e3, Vec3::NEG_Z * 1e30, Vec3::NAN, Vec3::NEG_INFINITY] {
-        let (mut character, mut puppet) = started();
-        puppet.maneuver.delta = delta;
-        let result = update(&mut character, &mut [&mut puppet], 0);
+        let (mut character, mut stub) = started();
+        stub.maneuver.delta = delta;
+        let result = update(&mut character, &mut [&mut stub], 0);
         let at = character.output().root.position;
         assert!(at.is_finite() && at.z >= -0.681 && at.y >= -1e-3, "{delta}: {at}, {result:?}");
     }
@@ -109,7 +108,7 @@ fn no_motion_that_a_move_asks_for_passes_a_wall_or_spoils_the_body() {
 fn moves_are_asked_in_order_and_the_output_names_the_one_that_runs() {
     for (triggers, running) in [(1, 0), (2, 1), (3, 0)] {
         let mut character = Character::new(Default::default(), Vec3::ZERO).unwrap();
-        let [mut first, mut second] = [1, 2].map(|trigger| CustomMove::new(Puppet { trigger, ..PUPPET }));
+        let [mut first, mut second] = [1, 2].map(|trigger| CustomMove::new(StubMove { trigger, ..STUB }));
         let output = update(&mut character, &mut [&mut first, &mut second], triggers).unwrap();
         assert_eq!((output.climb.custom, output.events.contains(&Event::Began(Move::Custom))), (Some(running), true));
         assert_eq!([first.state().is_some(), second.state().is_some()], [running == 0, running == 1]);
@@ -118,17 +117,17 @@ fn moves_are_asked_in_order_and_the_output_names_the_one_that_runs() {
 
 #[test]
 fn a_character_whose_move_or_its_state_is_missing_lets_go() {
-    let ((mut one, mut puppet), (mut other, _)) = (started(), started());
-    puppet.set_state(None);
-    for output in [update(&mut one, &mut [&mut puppet], 0), update(&mut other, &mut [], 0)] {
+    let ((mut one, mut stub), (mut other, _)) = (started(), started());
+    stub.set_state(None);
+    for output in [update(&mut one, &mut [&mut stub], 0), update(&mut other, &mut [], 0)] {
         assert!(output.unwrap().events.contains(&Event::Released(ReleaseReason::NotPermitted)));
     }
 }
 
 #[test]
 fn too_many_moves_are_refused() {
-    let mut puppets = [CustomMove::new(PUPPET); moves::MAX_CUSTOM_MOVES + 1];
-    let refused = update(&mut started().0, &mut puppets.each_mut().map(|puppet| puppet as _), 0);
+    let mut stubs = [CustomMove::new(STUB); moves::MAX_CUSTOM_MOVES + 1];
+    let refused = update(&mut started().0, &mut stubs.each_mut().map(|stub| stub as _), 0);
     assert_eq!(refused.unwrap_err().to_string(), "`moves.len()` is 65, but must be from 0 to 64");
 }
 

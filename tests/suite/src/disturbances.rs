@@ -1,4 +1,4 @@
-//! Every move against every disturbance, and careless moves that the trial must catch.
+//! Every move against every disturbance, and deliberately buggy moves that `disturb_custom` must catch.
 
 #[allow(dead_code, reason = "its `main` is run as an example")]
 #[path = "../../../examples/zip_line.rs"]
@@ -17,7 +17,8 @@ use testbed::town::{ladder, pierced};
 use testbed::{Level, Piece, Rig, Setup};
 use zip_line::ZipLine;
 
-/// Lends a trial the world, the character and the holds as a script. The last hold goes on for ever.
+/// Calls `trial` with the rig's world and character, and the key script `holds` as a function of the frame. The last
+/// input repeats indefinitely.
 fn try_in(
     rig: &mut Rig,
     holds: &str,
@@ -37,7 +38,7 @@ pub fn setups() -> impl Iterator<Item = Setup> {
     setup.in_every_space().take(3)
 }
 
-/// Each built-in move, with the pieces, the start and the holds that lead to it.
+/// Each built-in move, with the level pieces, start position and key script that trigger it.
 pub fn scenes() -> Vec<(Move, Vec<Piece>, [f32; 3], &'static str)> {
     let wall = |height: f32| vec![Piece::wall(height, 6.0)];
     let leaning = |degrees: f32| vec![Piece::wall(12.0, 6.0).turned([0.0, 0.0, -1.0], Vec3::X, degrees)];
@@ -98,7 +99,7 @@ fn every_built_in_move_withstands_every_disturbance() {
     assert!(failures.is_empty(), "{failures}");
 }
 
-/// A platform at height 6, with a cable from over it. The floor is piece 1.
+/// A platform 6 m high, with a cable that starts above it. The floor is piece 1.
 fn cableway(setup: Setup, more: impl IntoIterator<Item = Piece>) -> (Rig, ZipLine) {
     let pieces = [Piece::block([-3.0, 0.0, -1.0], [3.0, 6.0, 3.0]), Piece::floor(60.0)];
     let mut rig = setup.spawn(Level::new(pieces.into_iter().chain(more)), [0.0, 6.0, 0.0]);
@@ -160,8 +161,8 @@ fn the_zip_line_gathers_speed_stops_at_an_obstacle_and_lets_go_with_its_momentum
     testbed::assert_near!(last.root.position.z, -9.68, 0.005);
 }
 
-/// Hovers to a point for a second, with one mistake.
-struct Careless {
+/// A move that hovers toward a point for a second, with one deliberate bug.
+struct BuggyMove {
     mistake: Flaw,
     steps: Cell<u32>,
 }
@@ -179,7 +180,7 @@ impl Carried for Hover {
     }
 }
 
-impl Maneuver for Careless {
+impl Maneuver for BuggyMove {
     type State = Hover;
 
     fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Hover>, Refusal> {
@@ -222,9 +223,10 @@ fn the_trial_catches_each_mistake_that_a_move_can_make() {
         assert_eq!(rig.host.surface_of(0), SurfaceId(0));
         rig.with_world(|world, character| {
             let script = |frame| CharacterInput::default().with_sprint(frame < sprints_for);
-            disturb_custom(world, character, Careless { mistake, steps: Cell::new(0) }, script)
+            disturb_custom(world, character, BuggyMove { mistake, steps: Cell::new(0) }, script)
         })
     };
+    // `BuggyMove` has no bug for `Flaw::Inside`, so this is the control.
     let sound = verdict(Flaw::Inside, 1);
     assert!(sound.passed(), "{sound}");
     for (disturbance, mistake, sprints_for) in [

@@ -1,4 +1,4 @@
-//! The two parts of a saved state: the durable one is all that can be observed, and both are proof against damage.
+//! The two parts of a saved state: the durable part alone reproduces the output, and corruption of either is detected.
 
 use crate::packets::packed;
 use clamber::behavior::BehaviorMachine;
@@ -16,7 +16,7 @@ use testbed::{Level, Piece, Rig, Setup, course, harbour, town, yard};
 
 const DT: f32 = 1.0 / 60.0;
 
-/// The state as a build of another layout has it.
+/// The state as a build with a different layout would load it: from the durable part alone.
 fn rebuilt<T: Serialize + DeserializeOwned>(state: &T) -> T {
     let mut stored = serde_json::to_value(state).unwrap();
     stored["v3"].as_object_mut().unwrap().remove("exact").unwrap();
@@ -35,7 +35,7 @@ fn the_durable_part_alone_gives_the_same_output_and_plays_on_in_the_same_move() 
             loaded.set_state(rebuilt(&before.state()));
             assert_eq!(loaded.output(), before.output());
 
-            // A search starts over, so a move that it leads to can begin later.
+            // Searches in progress restart, so a new move may begin later. Only a move that continues is compared.
             let played = rig.with_world(|world, _| loaded.update(world, &input, DT)).unwrap();
             let expected = [before.output(), rig.now.output].map(|output| output.climb.action);
             let is_kept = expected[0] == expected[1];
@@ -73,7 +73,7 @@ fn a_rebuilt_figure_and_pilot_carry_on() {
         let mut loaded = puppet;
         loaded.figure.set_state(rebuilt(&puppet.figure.state()));
         let [kept, loaded] = [&mut puppet, &mut loaded].map(|puppet| puppet.pose(&mut rig, false).unwrap());
-        // A swing is planned again, but the body is where it was: within what a hip travels in a frame at 1.6 m/s.
+        // The foot's swing is replanned, but the hips stay within one frame's travel at 1.6 m/s.
         assert!(kept.hips().distance(loaded.hips()) < 1.6 * DT, "{rig:?}");
     }
 
@@ -91,7 +91,7 @@ fn assert_any_damage_is_refused<T: Serialize + DeserializeOwned + Debug>(state: 
     assert_eq!(format!("{:?}", postcard::from_bytes::<T>(&bytes).unwrap()), whole);
     assert_eq!(format!("{:?}", serde_json::from_str::<T>(&text).unwrap()), whole);
 
-    // A change that spells the same values, such as the sign of a zero or a 9th digit, is no damage.
+    // A change that parses to the same values, such as a zero's sign or a 9th digit, is harmless.
     let is_harmless = |loaded: T| format!("{loaded:?}").replace("-0.0", "0.0") == whole.replace("-0.0", "0.0");
     for bit in 0..8 * bytes.len() {
         let mut damaged = bytes.clone();

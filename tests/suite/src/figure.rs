@@ -78,7 +78,7 @@ fn a_swimmer_lies_along_the_water_and_a_wall_runner_has_its_feet_at_the_wall() {
 }
 
 #[test]
-fn a_walk_by_formula_swings_each_arm_against_its_leg() {
+fn the_procedural_walk_swings_each_arm_against_its_leg() {
     let mut rig = Setup::default().spawn(Level::on_floor([]), [0.0, 0.0, 9.0]);
     let frames = play(&mut rig, "2.5:w");
     let lead = |pair: [Vec3; 2]| pair[0].z - pair[1].z;
@@ -124,7 +124,7 @@ fn bone_axes_make_no_difference() {
 }
 
 #[test]
-fn an_animation_that_needs_nothing_comes_back_as_it_was() {
+fn an_animation_that_needs_no_correction_is_unchanged() {
     let (world, mut figure) = (floor(), person());
     let mut animated = *figure.rig().rest();
     animated[Joint::Head].rotation = Quat::from_rotation_x(0.3);
@@ -199,7 +199,7 @@ fn a_sole_does_not_sink_on_landing() {
     }
 }
 
-/// The hips may be anywhere from upright to a deep squat on these, so a snap to either would be 0.2 or more in a frame.
+/// On boulders the hips range from upright to a deep squat, so a snap to either would be 0.2 m or more in a frame.
 #[test]
 fn the_hips_do_not_jump_as_the_feet_find_the_ground_again() {
     let (frames, _) = roam(Setup::default(), generated::boulder_field(3), 3, 120.0);
@@ -227,7 +227,7 @@ fn along_the_open_side_of_a_ramp_both_feet_stay_on_it() {
         assert!((rig.now.feet.z - z).abs() > 6.0, "{:?}", rig.now.feet);
         for posed in frames.iter().filter(|posed| posed.time > 0.5) {
             let over_ramp = |point: Vec3| point.y + grade * point.z.min(0.0);
-            // A foot may take the first of it as a kerb.
+            // Near the bottom, a foot may stay on the floor beside the ramp, as at a kerb.
             let lowest = if posed.input.root.position.y < 0.7 { -0.3 } else { -0.03 };
             assert!(over_ramp(posed.hips()) > 0.7 + lowest, "{x}: {} at {}", over_ramp(posed.hips()), posed.time);
             let soles = posed.legs.iter().flat_map(|leg| &leg[3..]).map(|&end| over_ramp(end)).fold(0.0, f32::min);
@@ -301,7 +301,8 @@ fn a_capsule_that_hangs_over_the_side_of_a_ramp_has_its_feet_on_the_ramp() {
         for posed in frames.iter().filter(|posed| posed.input.root.position.y > 1.0) {
             let feet = posed.legs.iter().zip(posed.feet.feet).filter(|(_, foot)| foot.planted);
             feet.for_each(|(leg, _)| assert!(leg[2].x <= edge, "{speed} m/s: {posed:?}"));
-            // A runner's hips take a step more to rise from that. They trail the capsule, so over a lower part of the ramp.
+            // A runner's hips need one more step to rise after that. They trail the capsule, so are measured against
+            // the ramp directly under them.
             let has_risen = posed.hips().y + posed.hips().z * 30f32.to_radians().tan() > 0.6;
             assert!(has_risen || (speed > 2.0 && posed.input.root.position.y < 1.6), "{speed} m/s: {posed:?}");
         }
@@ -319,7 +320,7 @@ fn a_box_ahead_is_no_reason_to_slow_down() {
 }
 
 #[test]
-fn a_walk_weight_of_one_walks_as_no_animation_does() {
+fn a_walk_weight_of_one_matches_the_procedural_walk() {
     let mut rig = Setup::default().spawn(Level::on_floor([]), Vec3::ZERO);
     let (frames, mut puppet) = (play(&mut rig, "0.3:- 1:w 0.5:d 1:-"), Puppet::new(&rig).unwrap());
     for posed in frames {
@@ -330,7 +331,7 @@ fn a_walk_weight_of_one_walks_as_no_animation_does() {
     }
 }
 
-/// The fastest that a knee or an elbow goes round its limb, and that it moves as the hips see it, in a second.
+/// Peak rates over all knees and elbows: `[swivel about the limb's axis in rad/s, speed relative to the hips in m/s]`.
 fn fastest_swivel_and_move(frames: &[Posed]) -> [f32; 2] {
     let limbs = |posed: &Posed| {
         [0, 1].map(|side| [&posed.arms[side][..3], &posed.legs[side][..3]].map(|limb| [limb[0], limb[1], limb[2]]))
@@ -340,7 +341,7 @@ fn fastest_swivel_and_move(frames: &[Posed]) -> [f32; 2] {
         for (before, now) in limbs(&pair[0]).into_iter().flatten().zip(limbs(&pair[1]).into_iter().flatten()) {
             let axis = |[root, _, end]: [Vec3; 3]| (end - root).normalize();
             let bulge = |limb: [Vec3; 3]| (limb[1] - limb[0]).reject_from(axis(limb));
-            // A straight limb has no side.
+            // A nearly straight limb has no defined bend direction.
             if bulge(before).length().min(bulge(now).length()) > 0.05 {
                 most[0] = most[0]
                     .max((Quat::from_rotation_arc(axis(before), axis(now)) * bulge(before)).angle_between(bulge(now)));
@@ -351,7 +352,8 @@ fn fastest_swivel_and_move(frames: &[Posed]) -> [f32; 2] {
     most.map(|step| step / DT)
 }
 
-/// In a frame: 30 degrees, where a flip is 90 or more, and 0.25, where a flip is twice a bent joint's 0.2 from its limb's line.
+/// Limits for `fastest_swivel_and_move`. Per frame they are 30 degrees, where a flip is 90 or more, and 0.25 m, where a
+/// flip is 0.4 m: twice a bent joint's distance from its limb's axis.
 const NO_FLIP: [f32; 2] = [30f32.to_radians() / DT, 0.25 / DT];
 
 #[test]
@@ -368,7 +370,7 @@ fn no_knee_or_elbow_flips_at_a_box_in_water_or_over_a_roam() {
 }
 
 #[test]
-fn hands_ride_a_wall_that_is_drawn_between_its_steps() {
+fn hands_stay_on_a_moving_wall_under_render_interpolation() {
     let velocity = Vec3::new(3.0, 0.0, 0.0);
     let level = Level::new([Piece::floor(40.0).moving(velocity), Piece::wall(9.0, 1.0).moving(velocity)]);
     let mut rig = Setup::default().spawn(level, Vec3::ZERO);
@@ -377,8 +379,8 @@ fn hands_ride_a_wall_that_is_drawn_between_its_steps() {
     for _ in 0..40 {
         let before = rig.now.output.figure_input();
         let now = rig.step(&CharacterInput::default()).output.figure_input();
-        for share in [0.25, 0.5, 0.75, 1.0] {
-            let input = now.interpolated(&before, share);
+        for t in [0.25, 0.5, 0.75, 1.0] {
+            let input = now.interpolated(&before, t);
             let hand = rig.with_world(|world, _| figure.update(world, &input, 0.25 * DT)).unwrap().limbs.hands[0];
             assert!(hand.gripping);
             offsets.push(hand.position - input.root.position);

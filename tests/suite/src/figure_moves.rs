@@ -1,4 +1,4 @@
-//! What the eye looks for in each move.
+//! The visible features of each move's pose.
 
 use crate::figure::{at_station, play};
 use clamber::figure::{Joint, Joints};
@@ -46,7 +46,7 @@ fn a_vault_goes_to_either_side_with_a_hand_down_before_the_hips_pass() {
 }
 
 #[test]
-fn a_vaulters_hips_rise_once_and_fall_once_at_a_steady_pace() {
+fn a_vaulters_hips_rise_once_and_fall_once_at_a_steady_speed() {
     let hips: Vec<Vec3> = over(FENCE).iter().map(Posed::hips).collect();
     let steps: Vec<Vec3> = hips.windows(2).map(|pair| (pair[1] - pair[0]) * FENCE.hz).collect();
     assert!(steps[6..].windows(2).all(|pair| pair[1].y < pair[0].y + 0.15), "{steps:?}");
@@ -76,7 +76,7 @@ fn a_mantle_is_posed_alike_in_any_axes_and_units_and_on_a_moving_block() {
         let posed = frames.iter().filter(|posed| posed.mode == Mode::Mantle).nth(30).unwrap();
         let places =
             [posed.hips(), posed.arms[0][3].midpoint(posed.arms[1][3]), posed.legs[0][2].midpoint(posed.legs[1][2])];
-        // Feet that stand side by side may choose either.
+        // Either foot may lead from a level stance, so sides are averaged and x is ignored.
         places.map(|place| place - velocity * posed.time as f32).map(|place| place.with_x(0.0))
     };
     let expected = pressing(Space::SAME, Vec3::ZERO);
@@ -131,10 +131,10 @@ fn on_a_ladder_hands_close_on_their_holds_and_feet_stand_on_rungs() {
         }
         let is_hopping = |posed: &&Posed| posed.limbs.feet.iter().all(|foot| !foot.gripping);
         assert!(frames.iter().filter(is_hopping).count() < frames.len() / 10, "the feet take turns: {width}");
-        let share_under =
+        let fraction_under =
             |most: f32, all: &[f32]| all.iter().filter(|it| **it < most).count() as f32 / all.len() as f32;
-        let found = [share_under(0.05, &palms), share_under(0.005, &soles)];
-        assert!(palms.len() > 100 && found.iter().all(|share| *share > 0.9), "{width}: {found:?}");
+        let found = [fraction_under(0.05, &palms), fraction_under(0.005, &soles)];
+        assert!(palms.len() > 100 && found.iter().all(|fraction| *fraction > 0.9), "{width}: {found:?}");
     }
 }
 
@@ -231,7 +231,7 @@ fn a_runner_dives_through_a_window_and_lands_upright() {
 
 #[test]
 fn a_big_head_stays_out_of_the_wall() {
-    // Shoulders at 0.95 of 1.8 leave a head of 0.36 in radius, which is wider than the capsule.
+    // Shoulders at 0.95 m on a 1.8 m figure imply a head of radius 0.36 m, which is wider than the capsule.
     let (rest, radius) = (*person().figure.rig().rest(), 0.52 * 0.85 - 0.045 * 1.8);
     let rest = Joints::from_fn(|joint| Pose::at(rest[joint].position * Vec3::new(1.0, 0.95 / 1.45, 1.0)));
     let toes = Joint::LEGS.map(|[.., ankle]| rest[ankle].position.with_y(0.01) + Vec3::NEG_Z * 0.12);

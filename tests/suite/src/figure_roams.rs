@@ -4,14 +4,15 @@ use clamber::Mode;
 use testbed::posing::roams;
 use testbed::{Level, assert_near, data_path, generated, obj, town};
 
-/// One roam takes only a dozen walls, so its shares swing widely from seed to seed.
+/// One roam climbs only a dozen walls, so its percentages vary widely between seeds.
 const SEEDS: [u64; 4] = [1, 2, 3, 4];
 const SECONDS: f64 = 300.0;
 
-/// A mode, and as percentages its most cutting, its least with a hand on the level, and its most levitating.
+/// A mode, and percentages of its frames: `[max with a bone through the level, min with a hand on it, max levitating]`.
 type Limit = (Mode, [f32; 3]);
 
-/// A capsule that crouches in the air, or glances off a slope, takes the figure off its parabola.
+/// Limits for every level. Crouching in the air or glancing off a slope takes the figure off its parabola, which counts
+/// as levitating.
 const ANYWHERE: [Limit; 3] =
     [(Mode::Ground, [1.0, 0.0, 1.0]), (Mode::Air, [1.0, 0.0, 2.0]), (Mode::Climb, [1.0, 90.0, 1.0])];
 
@@ -39,7 +40,7 @@ fn on_rocks_and_in_a_town_bones_keep_out_of_the_level_and_hands_keep_to_it() {
 
 #[test]
 #[ignore = "needs the levels in CLAMBER_DATA"]
-fn and_so_they_do_in_real_levels() {
+fn in_real_levels_bones_keep_out_of_the_level_and_hands_keep_to_it() {
     let load = |name: &str| obj::load_level(&data_path(&format!("levels/{name}.obj")).unwrap()).unwrap();
     // The gym's slabs overhang, and hands that come from under one are late.
     let limits = [(Mode::Hang, [1.0, 90.0, 1.0]), (Mode::Reach, [1.0, 65.0, 1.0]), (Mode::Mantle, [1.0, 50.0, 2.0])];

@@ -1,4 +1,4 @@
-//! `FootIkSolver` on made-up legs and grounds. `footing.rs` has whole gaits.
+//! `FootIkSolver` on synthetic legs and ground. `footing.rs` tests whole gaits.
 
 use clamber::*;
 use testbed::footing::{Joints, forward_kinematics};
@@ -8,7 +8,7 @@ use testbed::{Level, ParryHost, Piece, Random, Space, assert_near};
 
 const DT: f32 = 1.0 / 60.0;
 
-/// A biped at a root of its own, with no character under it.
+/// A biped whose root the test moves directly, with no `Character`.
 struct Legs {
     world: ParryWorld,
     solver: FootIkSolver,
@@ -66,7 +66,7 @@ fn split_floor(left: f32, right: f32) -> [Piece; 2] {
     [Piece::block([-3.0, -3.0, -3.0], [-0.01, left, 3.0]), Piece::block([-0.01, -3.0, -3.0], [3.0, right, 3.0])]
 }
 
-/// Through the origin, rising toward -Z.
+/// A plane through the origin, rising toward -Z.
 fn plane(degrees: f32) -> Piece {
     Piece::mesh(terrain(8.0, 8.0, |_, z| -z * degrees.to_radians().tan()))
 }
@@ -84,7 +84,8 @@ fn the_als_preset_follows_the_recipe() {
     assert_near!(output.pelvis_offset.distance(output.feet[0].offset), 0.0, 1e-4);
     assert_near!((output.feet[0].foot * Vec3::Y).distance(normal), 0.0, 1e-4);
 
-    // One frame at 60 Hz closes speed / 60 of the gap: feet at 30 down and 15 up, the pelvis at 15 down and 10 up.
+    // One frame at 60 Hz closes speed / 60 of the gap. ALS's interpolation speeds are 30 down and 15 up for the feet,
+    // and 15 down and 10 up for the pelvis.
     let output = Legs::new(FootIkConfig::als(), split_floor(-0.2, 0.2)).run(1);
     assert_near!(output.feet[0].offset.y, -0.2 * 30.0 / 60.0, 2e-4);
     assert_near!(output.feet[1].offset.y, 0.2 * 15.0 / 60.0, 2e-4);
@@ -124,7 +125,7 @@ fn a_foot_that_loses_its_floor_goes_back_to_the_animation() {
 fn a_straight_leg_on_a_flat_floor_is_left_alone() {
     for config in both_presets() {
         let mut legs = Legs::new(config, [Piece::floor(5.0)]);
-        // Bones of 0.415 / 0.999.
+        // Each bone is 0.415 / 0.999 long, so the leg is at 99.9% extension.
         legs.pose = legs.pose.map(|leg| leg.with_knee(leg.knee.with_z(-0.415 * (0.999f32.powi(-2) - 1.0).sqrt())));
         let output = legs.run(60);
         for (foot, pose) in output.feet.iter().zip(legs.pose) {
@@ -166,7 +167,7 @@ fn a_lock_lets_go_at_its_distance_with_continuous_velocity() {
     let released = 1 + frames[1..].iter().position(|foot| !foot.locked).unwrap();
     assert_near!(frames[released].offset.z, 0.5 * gait::rigs()[0].length(), 0.01);
     assert_near!(frames[released - 1].ankle.z, 0.0, 1e-4);
-    // A snap would be the whole 0.42 m; the spring's first frame is its acceleration times half a frame squared.
+    // A snap would be the whole 0.42 m. The spring moves only a dt² / 2 in its first frame.
     assert!(frames[released].ankle.z.abs() < 3e-3, "{}", frames[released].ankle);
 }
 
@@ -189,7 +190,7 @@ fn stale_locks_do_not_survive_a_jump_or_a_teleport() {
     }
 }
 
-/// `step_by` checks the bones.
+/// `step_by` asserts the bone lengths.
 #[test]
 fn stopping_and_starting_on_rubble_keeps_bone_lengths_and_feet_out_of_the_ground() {
     for seed in 0..8 {
@@ -291,7 +292,7 @@ fn the_pelvis_hides_a_jolt_of_the_capsule() {
 }
 
 #[test]
-fn locks_ride_a_platform_that_is_drawn_between_steps() {
+fn locks_ride_a_platform_under_render_interpolation() {
     let mut legs = Legs::new(FootIkConfig::default(), [Piece::floor(5.0)]);
     let stepped = |step: f32| Pose::new([0.05 * step, -0.5 + 0.02 * step, 0.0], Quat::from_rotation_y(0.03 * step));
     for frame in 0..500 {

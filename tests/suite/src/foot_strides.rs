@@ -1,4 +1,4 @@
-//! `FootIkSolver` under a moving body: over stairs, and past what a foot must not be put on.
+//! `FootIkSolver` under a moving body: on stairs, and beside walls and drops that a foot must ignore.
 
 use clamber::*;
 use testbed::footing::{Joints, forward_kinematics};
@@ -38,12 +38,12 @@ fn walk(
     (0..(seconds * hz) as u32).map(frame).collect()
 }
 
-/// Through the origin, rising toward -Z.
+/// A plane through the origin, rising toward -Z.
 fn slope(grade: f32) -> Level {
     Level::new([Piece::mesh(testbed::generated::terrain(32.0, 8.0, |_, z| -z * grade))])
 }
 
-/// With no locks, so that on a bare floor nothing would be changed.
+/// Foot locking is off, so that on a flat floor IK would change nothing.
 fn run_straight(level: &Level, metres: f32) -> Vec<Frame> {
     let config = FootIkConfig::default().with_locking(false);
     walk(config, level, 60.0, 3.0, metres / 3.0, |distance| Pose::at(Vec3::NEG_Z * distance))
@@ -133,7 +133,7 @@ fn a_stride_that_would_end_on_a_wall_or_over_a_ledge_stays_level() {
         let edge = -4.0 - 0.25 * stop as f32;
         let near = Piece::block([-3.0, -3.0, edge], [3.0, 0.0, 3.0]);
         let level = Level::new([near, Piece::block([-3.0, -3.0, -20.0], [3.0, height, edge])]);
-        // Until a capsule would touch it.
+        // Stop where a capsule would touch the edge.
         let frames = run_straight(&level, -edge - 0.3);
         assert_keeps_its_height(&frames, &format!("toward a step of {height} at {edge}"));
     }
@@ -147,14 +147,14 @@ fn the_pelvis_keeps_up_with_a_slope_when_feet_do_not_look_ahead() {
             let frames = walk(config, &level, 60.0, 3.0, 4.0, |distance| Pose::at([0.0, distance * grade, -distance]));
             frames[120..].iter().map(|frame| frame.output.pelvis_offset.y).sum::<f32>() / 120.0
         };
-        // A spring that only chased the ground would be 0.9 m/s times 0.085 s, or 77 mm, behind.
+        // A spring with no velocity feed-forward would lag by 0.9 m/s × 0.085 s = 77 mm.
         let config = FootIkConfig::default();
         assert_near!(mean_height(config.with_look_ahead(false)), mean_height(config), 0.04, "grade {grade}");
     }
 }
 
 #[test]
-fn a_step_in_no_time_does_not_throw_the_pelvis() {
+fn a_tiny_dt_does_not_throw_the_pelvis() {
     let world = ParryHost::new(&slope(0.5)).world;
     for short in 0..40 {
         let (mut solver, mut gait) = (gait::solver(FootIkConfig::default()), Gait { phase: 0.6, speed: 3.0 });

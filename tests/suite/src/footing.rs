@@ -16,13 +16,13 @@ fn data() -> std::path::PathBuf {
     testbed::data_path("").expect("CLAMBER_DATA is set")
 }
 
-fn comes_out_as_it_went_in(clip: &Clip) {
+fn assert_ik_changes_nothing(clip: &Clip) {
     let figures = measure(clip, &footing::built_in_grounds()[0], Some(FootIkConfig::default().with_locking(false)));
     assert!(figures.most_moved <= 1e-4, "{}: {figures:?}", clip.name);
 }
 
 #[test]
-fn a_formula_gait_is_on_target_on_every_ground_and_is_not_without_ik() {
+fn a_procedural_gait_is_on_target_on_every_ground_and_is_not_without_ik() {
     for (clip, ground) in [1.0, 2.5]
         .map(Clip::procedural)
         .iter()
@@ -36,14 +36,14 @@ fn a_formula_gait_is_on_target_on_every_ground_and_is_not_without_ik() {
 }
 
 #[test]
-fn a_formula_gait_on_flat_ground_comes_out_as_it_went_in() {
-    [1.0, 4.0].map(Clip::procedural).iter().for_each(comes_out_as_it_went_in);
+fn a_procedural_gait_on_flat_ground_is_unchanged() {
+    [1.0, 4.0].map(Clip::procedural).iter().for_each(assert_ik_changes_nothing);
 }
 
 #[test]
 #[ignore = "needs the rigs and mocap in CLAMBER_DATA"]
-fn real_clips_on_flat_ground_come_out_as_they_went_in() {
-    footing::clips(&data()).unwrap().iter().for_each(comes_out_as_it_went_in);
+fn real_clips_on_flat_ground_are_unchanged() {
+    footing::clips(&data()).unwrap().iter().for_each(assert_ik_changes_nothing);
 }
 
 #[test]
@@ -56,10 +56,10 @@ fn real_clips_are_on_target_on_every_ground() {
     }
 }
 
-/// On a flight that it keeps the rhythm of, each landing is one tread on from the last.
+/// On stairs that suit its cadence, each footfall is one tread on from the last.
 #[test]
 #[ignore = "needs the mocap in CLAMBER_DATA"]
-fn a_captured_walk_that_follows_the_advice_takes_stairs_a_tread_at_a_time_as_people_do() {
+fn a_captured_walk_with_stride_warping_takes_stairs_a_tread_at_a_time() {
     let (capture, course) = (Capture::load(&data().join("mocap/walk.csv")).unwrap(), &gaits::courses()[0]);
     for pass in gaits::passes().filter(|pass| pass.slant == 0.0 && pass.run_up < 0.0) {
         let steps = gaits::play(&capture, course, pass)

@@ -1,4 +1,4 @@
-//! The testbed's scenarios, on hosts that behave as real engines legally may.
+//! The testbed's scenarios, on hosts with the imprecisions that the query contract allows real engines.
 
 macro_rules! with_flaws {
     ($($name:ident: $flaws:expr;)*) => {$(

@@ -1,4 +1,4 @@
-//! Imports form no circle, between the files of a folder or between the top-level modules, in the core and in each host.
+//! There are no circular imports between the files of a folder or between top-level modules, in the core and the hosts.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use syn::visit::{self, Visit};
@@ -62,7 +62,7 @@ impl Crate<'_> {
         self.module().imports.extend((path[0] != name).then_some((name, path)));
     }
 
-    /// The module that defines what `path` names in `from`. What is foreign counts as defined where it is imported.
+    /// The module that defines `path`, as written in `from`. An external item counts as defined where it is imported.
     fn resolve(&self, from: &[String], path: &[String]) -> Path {
         let Some((first, rest)) = path.split_first() else { return from.to_vec() };
         let child = [from, &path[..1]].concat();
@@ -147,7 +147,7 @@ fn rust_imports(read: &dyn Fn(&str) -> String) -> Edges {
     edges
 }
 
-/// Between the files of one folder. Imports of types count too.
+/// The imports between the files of one folder, including type-only imports.
 fn typescript_imports(folder: &str) -> Edges {
     let files = std::fs::read_dir(format!("{REPOSITORY}/{folder}")).expect(folder).map(|entry| entry.unwrap().path());
     let imports_of = |file: std::path::PathBuf| {
@@ -159,7 +159,7 @@ fn typescript_imports(folder: &str) -> Edges {
     files.filter_map(imports_of).collect()
 }
 
-/// The shortest circle from each file or folder that is the first of one, by name.
+/// The shortest cycle from each file or folder that sorts first in a cycle.
 fn circles(edges: &Edges) -> Vec<String> {
     let circle_from = |start: &String| {
         let (mut trails, mut seen) = (VecDeque::from([(start, start.clone())]), BTreeSet::new());

@@ -9,7 +9,7 @@ const DT: f32 = 1.0 / 60.0;
 
 #[test]
 fn a_camera_sees_a_figure_by_its_angle_and_its_frustum() {
-    // At 90 degrees the picture is twice as high as it is far.
+    // With a 90 degree field of view, the frustum's height is twice the distance.
     let perspective = directx::perspective(std::f32::consts::FRAC_PI_2, 2.0, 0.1, 100.0).to_cols_array_2d();
     let flat = directx::orthographic(-20.0, 20.0, -10.0, 10.0, 0.1, 100.0).to_cols_array_2d();
     for (projection, center, screen_height, is_on_screen) in [
@@ -44,7 +44,7 @@ fn a_crowd_that_goes_out_of_view_together_is_spread_over_the_frames_and_loses_no
 }
 
 #[test]
-fn a_figure_at_a_boundary_keeps_its_level() {
+fn the_level_of_detail_has_hysteresis() {
     let mut level = LevelOfDetail::new(0);
     let mut detail = |height: f32| level.advance(Visibility::new(height, true), 0.1).unwrap().unwrap().detail;
     let details = [0.1, 0.08, 0.07, 0.08, 0.09].map(&mut detail);

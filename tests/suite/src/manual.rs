@@ -1,4 +1,4 @@
-//! The manual's code is compiled as doctests. This keeps its copy of the example true.
+//! The manual's code is compiled as doctests. This keeps the README's copy of the quickstart in sync.
 
 #[test]
 fn the_readme_shows_the_quickstart_example() {

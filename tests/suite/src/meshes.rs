@@ -1,4 +1,4 @@
-//! Meshes are sifted in `f32` before the exact routines see them. That must never change an answer.
+//! A mesh's triangles are culled in `f32` before the exact tests. Culling must never change an answer.
 
 use clamber::parry::sweep_capsule_on_shape;
 use clamber::reexports::parry3d::shape::TriMesh;
@@ -20,13 +20,13 @@ fn soup(rng: &mut Rng, center: Vec3) -> Vec<[Vec3; 3]> {
     (0..count).map(triangle).collect()
 }
 
-/// How far it got, or minus how deep it is.
-fn extent(answer: Sweep) -> f32 {
+/// The distance travelled (99 if clear), or minus the penetration depth.
+fn signed_distance(answer: Sweep) -> f32 {
     if let Sweep::Overlap(overlap) = answer { -overlap.depth } else { answer.free_distance(99.0) }
 }
 
 #[test]
-fn sifted_casts_agree_with_trying_every_triangle() {
+fn culled_casts_agree_with_trying_every_triangle() {
     let mut counts = [0; 3];
     for seed in 0..150 {
         let mut rng = Rng::with_seed(seed);
@@ -59,10 +59,10 @@ fn sifted_casts_agree_with_trying_every_triangle() {
                 sweeper.triangle(triangle);
                 caster.triangle(triangle);
             }
-            let expected = extent(sweeper.finish(id));
+            let expected = signed_distance(sweeper.finish(id));
             for answer in [world.sweep_capsule(&cast), sweep_capsule_on_shape(&cast, &shape, &pose, id)] {
                 assert!(
-                    (extent(answer) - expected).abs() < 1e-4,
+                    (signed_distance(answer) - expected).abs() < 1e-4,
                     "seed {seed}: {answer:?} for {cast:?}, not {expected}"
                 );
             }
@@ -74,7 +74,7 @@ fn sifted_casts_agree_with_trying_every_triangle() {
     assert!(counts.iter().all(|&count| count > 2000), "overlaps, hits and misses: {counts:?}");
 }
 
-/// A mesh that is finer than the capsule has its own walk of the tree.
+/// A mesh whose triangles are much smaller than the capsule uses a different BVH traversal.
 #[test]
 fn on_a_scanned_mesh_sweeps_agree_with_trying_every_triangle() {
     let (mut rng, mut hits) = (Rng::with_seed(1), 0);
@@ -89,7 +89,10 @@ fn on_a_scanned_mesh_sweeps_agree_with_trying_every_triangle() {
         let mut sweeper = Sweeper::new(&cast, &pose);
         mesh.corners().for_each(|corners| sweeper.triangle(corners));
         let (found, expected) = (world.sweep_capsule(&cast), sweeper.finish(id));
-        assert!(found == expected || (extent(found) - extent(expected)).abs() < 1e-4, "{found:?} {expected:?}");
+        assert!(
+            found == expected || (signed_distance(found) - signed_distance(expected)).abs() < 1e-4,
+            "{found:?} {expected:?}"
+        );
         hits += u32::from(expected.hit().is_some());
     }
     assert!(hits > 60, "{hits}");

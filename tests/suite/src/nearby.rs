@@ -1,4 +1,4 @@
-//! `Nearby` changes no bit of any answer, and spares the host.
+//! `Nearby` gives bit-identical answers, with fewer queries to the host.
 
 use clamber::gather::{self, Aabb, Primitive, Solid};
 use clamber::reexports::parry3d::shape::SharedShape;
@@ -45,7 +45,7 @@ impl SpatialQuery for Counted {
     }
 }
 
-/// Half are on a grid, where faces are flush and casts meet edges exactly.
+/// A random point. Half are snapped to a grid, where faces are flush and casts meet edges exactly.
 fn place(rng: &mut Rng, spread: f32) -> Vec3 {
     let point = rng.direction() * (spread * rng.f32());
     if rng.bool() { (point * 4.0).round() / 4.0 } else { point }
@@ -62,7 +62,7 @@ fn shape(rng: &mut Rng) -> SharedShape {
         4 => return SharedShape::ball(0.5),
         5 => return SharedShape::capsule_y(0.6, 0.3),
         6 => return SharedShape::cone(0.2, 0.2),
-        // The second is too large to fit beside another.
+        // The 80-point hull is too large to fit in the cache beside another.
         14 | 15 => {
             let points: Vec<Vec3> = (0..if kind == 14 { 12 } else { 80 }).map(|_| rng.direction()).collect();
             return SharedShape::convex_hull(&points).unwrap();
@@ -74,7 +74,7 @@ fn shape(rng: &mut Rng) -> SharedShape {
             );
         }
         7..9 => boulder(rng, Vec3::ONE, 0.1),
-        // The last is too fine to fit.
+        // The finer terrain has too many triangles to fit in the cache.
         _ => {
             terrain(if kind < 13 { 8.0 } else { 2.0 }, if kind < 13 { 1.0 } else { 0.125 }, |x, z| bump * (x + z).sin())
         }
@@ -119,7 +119,7 @@ fn warm_cold_full_and_absent_give_the_same_bits_while_the_world_changes() {
         }
         asked += host.queries.get();
     }
-    // Both the cache and the host had a good share to answer.
+    // The cache and the host must each have answered many of the casts.
     assert!(
         hits > casts / 10 && (casts / 4..3 * casts / 4).contains(&asked),
         "of {casts}, {hits} hit and {asked} were asked"
@@ -127,7 +127,7 @@ fn warm_cold_full_and_absent_give_the_same_bits_while_the_world_changes() {
 }
 
 #[test]
-fn a_roam_is_the_same_through_it_and_allocates_nothing() {
+fn a_roam_is_the_same_through_the_cache_and_allocates_nothing() {
     let levels = [boulder_field(4), moving_blocks(4), testbed::town::street(4), course::level()];
     for (level, space) in levels.into_iter().zip([Space::SAME, Space::UNREAL, Space::random(4), Space::SAME]) {
         let (mut bot, mut rig) = (Bot::new(&level, 4), Setup { space, ..Setup::default() }.load(level));
@@ -198,7 +198,7 @@ fn a_solid_is_hidden_from_one_purpose_and_a_capsule_is_round() {
     }
     let mut nearby = Nearby::new();
     for world in [&Post as &dyn SpatialQuery, &nearby.over(&Post)] {
-        // Each is 0.3 off the axis, and so meets it 0.4 short of that.
+        // Each ray passes 0.3 from the capsule's segment, so hits sqrt(0.5² - 0.3²) = 0.4 before its closest approach.
         for (origin, direction) in
             [([2.0, 0.9, 0.3], Vec3::NEG_X), ([2.0, 1.3, 0.0], Vec3::NEG_X), ([0.3, -3.0, 0.0], Vec3::Y)]
         {
@@ -213,7 +213,7 @@ fn a_solid_is_hidden_from_one_purpose_and_a_capsule_is_round() {
 }
 
 #[test]
-fn a_recording_through_it_is_the_same_file_and_plays_with_no_world() {
+fn a_recording_through_the_cache_is_the_same_file_and_plays_with_no_world() {
     let mut world = clamber::ParryWorld::new();
     world.add_box([9.0, 0.5, 9.0], Pose::at([0.0, -0.5, 0.0])).unwrap();
     world.add_box([2.0, 1.5, 3.0], Pose::at([0.0, 1.5, -5.0])).unwrap();

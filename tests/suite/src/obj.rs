@@ -68,7 +68,7 @@ fn face(outline: &[[f32; 2]], place: impl Fn(Vec3) -> Vec3) -> String {
 #[test]
 fn a_concave_face_keeps_its_area_and_winding_in_any_plane_from_any_first_vertex() {
     let dart = [[0.0, 0.0], [2.0, 1.0], [4.0, 0.0], [2.0, 3.0]];
-    // A window, joined to the outline by an edge that is walked both ways.
+    // A hole, bridged to the outline by an edge that is traversed in both directions.
     let window = [[0, 0], [3, 0], [3, 3], [0, 3], [0, 0], [1, 1], [1, 2], [2, 2], [2, 1], [1, 1]];
     let window = window.map(|corner| corner.map(|value| value as f32));
     let turns = [0.0, 90.0, 180.0, 37.0f32].map(f32::to_radians);

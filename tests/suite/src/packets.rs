@@ -6,7 +6,7 @@ use fastrand::Rng;
 use testbed::bot::Bot;
 use testbed::{Level, Random, Setup, generated, harbour, town};
 
-/// Puts a state's checksum right.
+/// Recomputes a state packet's checksum.
 fn reseal(packet: &mut [u8]) {
     let checksum = crc32fast::hash(&[&packet[..3], &packet[7..]].concat());
     packet[3..7].copy_from_slice(&checksum.to_le_bytes());
@@ -16,7 +16,7 @@ pub fn packed<T: Pack>(value: &T) -> Vec<u8> {
     value.pack(&mut vec![0xFF; T::MAX_PACKED]).unwrap().to_vec()
 }
 
-/// What a player's hands can give, with the first eight triggers.
+/// A random input such as a player's controls can produce, using the first eight triggers.
 fn players_input(rng: &mut Rng) -> CharacterInput {
     let mut vector = |size: f32| rng.direction() * size * rng.f32();
     let sticks = CharacterInput::default().with_movement(vector(1.0)).with_wall_movement(vector(1.0).truncate());
@@ -40,7 +40,7 @@ fn states(level: Level, seed: u64, seconds: f64) -> Vec<(CharacterState, Charact
 }
 
 #[test]
-fn a_players_input_takes_sixteen_bytes_and_is_off_by_half_a_step() {
+fn a_players_input_takes_sixteen_bytes_and_is_within_half_a_quantisation_step() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..5000 {
         let input = players_input(&mut rng);
@@ -82,13 +82,14 @@ fn a_games_own_pushes_are_exact_and_a_long_stick_keeps_its_direction() {
     );
 }
 
-/// A length, a checksum, a layout tag, and the flags that lead to what the exact part holds.
+/// Bytes of overhead: a length, a checksum, a layout tag, and the flags that describe the exact part.
 const FRAMING: usize = 2 + 4 + 4 + 2;
 
 #[test]
-fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes_and_its_framing() {
+fn every_state_round_trips_exactly_and_a_walking_one_takes_160_bytes_plus_framing() {
     let levels = [generated::boulder_field(1), town::street(1), harbour::level(1), town::moving_street(1)];
     let (mut buffer, mut walking, mut stood_on) = ([0; CharacterState::MAX_PACKED], 0, None);
+    // Per mode: x is the total bytes, and y the number of states.
     let mut sizes = std::collections::BTreeMap::<&str, Vec2>::new();
     for (number, level) in levels.into_iter().enumerate() {
         for (state, output) in states(level, 1, 60.0) {
@@ -98,7 +99,7 @@ fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes_and_its_f
                 (length, back) = (bytes.len(), CharacterState::unpack(&mut bytes).ok());
             });
             assert_eq!(allocations.count_total, 0);
-            // As text, since `==` takes zero for its negative.
+            // Compared as text, since `==` treats 0.0 and -0.0 as equal.
             assert_eq!(format!("{:?}", back.unwrap()), format!("{state:?}"));
             let is_walking = output.mode == Mode::Ground;
             let surface = output.ground.map(|ground| ground.surface);
@@ -122,7 +123,7 @@ fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes_and_its_f
 }
 
 #[test]
-fn packets_lie_end_to_end_and_say_what_they_are() {
+fn packets_can_be_concatenated_and_carry_their_type() {
     let (state, input) = (states(town::street(1), 1, 1.0)[59].0, CharacterInput::default().with_jump(true));
     let bytes = [packed(&input), packed(&state)].concat();
     let mut rest = &bytes[..];

@@ -57,7 +57,7 @@ fn wall() -> Level {
     Level::on_floor([Piece::wall(5.0, 4.0)])
 }
 
-/// A body a few paces from the wall, and the path up it.
+/// A body a few metres from the wall, and the path up it.
 fn at_the_wall(setup: Setup) -> (Rig, [Waypoint; 1]) {
     let mut rig = setup.spawn(wall(), [2.0, 0.0, 2.0]);
     let path = [Waypoint::Link(links_from(&mut rig, SPOT)[0])];
@@ -95,7 +95,7 @@ fn a_drop_is_reported_with_its_height() {
 
 #[test]
 fn a_run_off_a_roof_that_would_stop_at_a_brink_is_made_a_careful_drop() {
-    // At 4 a second, a fall of 5 carries 2.8, and stopping takes 0.3 more.
+    // At 4 m/s, a fall of 5 m carries the body 2.8 m, and braking takes 0.3 m more.
     let level = Level::new([
         Piece::block([-4.0, -1.0, -4.2], [4.0, 0.0, 4.0]),
         Piece::block([-4.0, 0.0, -0.7], [4.0, 5.0, 4.0]),
@@ -154,7 +154,7 @@ fn a_link_is_taken_at_any_frame_rate_and_in_any_space() {
 }
 
 #[test]
-fn slices_are_bounded_and_find_the_same_and_nothing_allocates() {
+fn a_time_sliced_search_is_bounded_finds_the_same_link_and_never_allocates() {
     let (world, casts) = (ParryHost::new(&gap(3.0)).world, Cell::new(0));
     let mut character = Character::new(Default::default(), Vec3::ZERO).unwrap();
     let fresh = LinkFinder::new(LinkConfig::default(), &character, SPOT, Vec3::NEG_Z).unwrap();
@@ -254,7 +254,7 @@ fn it_says_when_the_way_has_changed_and_stays_safe() {
     let mut rig = Setup::default().spawn(wall(), Vec3::Z);
     assert_eq!(finish(&mut rig, &[Waypoint::Walk(Vec3::Z * -10.0)]), PilotStatus::Blocked);
 
-    // It stops at the edge of a bridge that has gone, and does not jump to a roof that has.
+    // It stops at the edge of a missing bridge, and does not jump to a roof that has been removed.
     let mut rig = Setup::default().spawn(gap(3.0), Vec3::Z * 4.0);
     assert_eq!(
         (finish(&mut rig, &[Waypoint::Walk(Vec3::Z * -5.0)]), rig.now.mode),
@@ -300,9 +300,9 @@ fn its_state_rolls_back_and_is_saved_with_its_path() {
     }
 }
 
-struct Liar;
+struct NanHost;
 
-impl SpatialQuery for Liar {
+impl SpatialQuery for NanHost {
     fn cast_ray(&self, _: &RayCast) -> Option<Hit> {
         Some(Hit::new(f32::NAN, Vec3::NAN, Vec3::NAN, SurfaceId(0)))
     }
@@ -334,8 +334,8 @@ fn bad_input_is_named_and_changes_nothing() {
     for (field, refusal) in refusals {
         assert!(refusal.is_some_and(|error| error.to_string().contains(field)), "{field}: {refusal:?}");
     }
-    assert!(pilot.update(&Liar, &character, &path, 0.01).is_err());
-    assert!(finder(SPOT, Vec3::X).unwrap().advance(&Liar, |_| true, 10).is_err());
+    assert!(pilot.update(&NanHost, &character, &path, 0.01).is_err());
+    assert!(finder(SPOT, Vec3::X).unwrap().advance(&NanHost, |_| true, 10).is_err());
     assert_eq!(pilot, Pilot::default());
 }
 

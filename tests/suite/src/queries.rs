@@ -10,7 +10,7 @@ use testbed::level::{Mesh, Shape};
 use testbed::oracle::Oracle;
 use testbed::{Level, ParryHost, Piece, Random, assert_near};
 
-/// A 0.3 by 1.8 capsule with its lowest point at `sole`.
+/// A sweep of a capsule of radius 0.3 and height 1.8, starting with its lowest point at `sole`.
 fn body(sole: [f32; 3], direction: Vec3, length: f32) -> CapsuleSweep {
     CapsuleSweep::new(Vec3::from(sole) + Vec3::Y * 0.3, Vec3::from(sole) + Vec3::Y * 1.5, 0.3, direction, length)
 }
@@ -153,7 +153,7 @@ fn degenerate_triangles_change_nothing() {
 }
 
 /// Checks random sweeps against `distance`, which measures from a segment to the shape.
-fn agrees(world: &ParryWorld, rng: &mut Rng, tolerance: f32, mut distance: impl FnMut(Vec3, Vec3) -> f32) {
+fn assert_sweeps_agree(world: &ParryWorld, rng: &mut Rng, tolerance: f32, mut distance: impl FnMut(Vec3, Vec3) -> f32) {
     for _ in 0..60 {
         let (center, radius) = (rng.direction() * rng.between(0.5, 4.0), rng.between(0.05, 0.6));
         let half = [Vec3::ZERO, Vec3::Y * 0.6, rng.direction() * rng.f32()][rng.usize(..3)];
@@ -168,7 +168,7 @@ fn agrees(world: &ParryWorld, rng: &mut Rng, tolerance: f32, mut distance: impl 
             assert_near!(overlap.normal.length(), 1.0, 1e-4);
             continue;
         }
-        // Steps no longer than the gap can't pass through anything.
+        // Conservative advancement: steps no longer than the gap cannot tunnel.
         let (end, mut travel) = (answer.hit().map_or(cast.max_distance, |hit| hit.distance), 0.0);
         while travel < end {
             let found = gap(direction * travel);
@@ -206,7 +206,7 @@ fn sweeps_against_meshes_boxes_and_hulls_agree_with_the_oracle() {
         let [cuboid, _, hull, compound] = boxes(half, pose);
         let mut oracle = Oracle::new(&Level::new([Piece::new(Shape::Box(half), pose)]));
         for world in [cuboid, hull, compound] {
-            agrees(&world, &mut rng, 1e-4, |a, b| oracle.distance(a, b, 20.0));
+            assert_sweeps_agree(&world, &mut rng, 1e-4, |a, b| oracle.distance(a, b, 20.0));
         }
         let soup = Mesh {
             vertices: (0..30).map(|_| rng.direction() * rng.between(0.0, 2.5)).collect(),
@@ -215,13 +215,13 @@ fn sweeps_against_meshes_boxes_and_hulls_agree_with_the_oracle() {
         for mesh in [soup, boulder(&mut rng, half + 0.3, 0.2)] {
             let level = Level::new([Piece { pose, ..Piece::mesh(mesh) }]);
             let mut oracle = Oracle::new(&level);
-            agrees(&ParryHost::new(&level).world, &mut rng, 1e-4, |a, b| oracle.distance(a, b, 1.5));
+            assert_sweeps_agree(&ParryHost::new(&level).world, &mut rng, 1e-4, |a, b| oracle.distance(a, b, 1.5));
         }
     }
 }
 
-/// The distance to a convex shape is convex along a segment, so thirds close in on its least.
-fn least_along(a: Vec3, b: Vec3, distance: impl Fn(Vec3) -> f32) -> f32 {
+/// The minimum of `distance` on a segment, by ternary search. Distance to a convex shape is convex along a segment.
+fn min_along(a: Vec3, b: Vec3, distance: impl Fn(Vec3) -> f32) -> f32 {
     let narrow = |(a, b): (Vec3, Vec3), _| {
         let (near, far) = (a.lerp(b, 1.0 / 3.0), a.lerp(b, 2.0 / 3.0));
         if distance(near) < distance(far) { (a, far) } else { (near, b) }
@@ -230,7 +230,7 @@ fn least_along(a: Vec3, b: Vec3, distance: impl Fn(Vec3) -> f32) -> f32 {
 }
 
 #[test]
-fn sweeps_against_every_other_shape_agree_with_its_formula() {
+fn sweeps_against_every_other_shape_agree_with_its_analytic_distance() {
     let cylinder =
         |point: Vec3| Vec3::new(point.with_y(0.0).length() - 0.8, point.y.abs() - 1.0, 0.0).max(Vec3::ZERO).length();
     let cuboid = |point: Vec3, half: Vec3| (point.abs() - half).max(Vec3::ZERO).length();
@@ -250,12 +250,12 @@ fn sweeps_against_every_other_shape_agree_with_its_formula() {
         }),
     ];
     let mut rng = Rng::with_seed(2);
-    for (shape, formula) in shapes {
+    for (shape, analytic_distance) in shapes {
         println!("{:?}", shape.shape_type());
         for _ in 0..10 {
             let pose = Pose::new(rng.direction() * 0.5, rng.rotation());
-            agrees(&world_of(shape.clone(), pose), &mut rng, 5e-4, |a, b| {
-                least_along(a, b, |point| formula(pose.inverse_transform_point(point)))
+            assert_sweeps_agree(&world_of(shape.clone(), pose), &mut rng, 5e-4, |a, b| {
+                min_along(a, b, |point| analytic_distance(pose.inverse_transform_point(point)))
             });
         }
     }
@@ -272,15 +272,14 @@ fn rays_agree_with_the_oracle() {
             (rng.direction() - Vec3::Y).normalize(),
             15.0,
         );
-        let expected =
-            oracle.first_crossing(cast.origin, cast.point_at(15.0), |_| true).map_or(-1.0, |share| 15.0 * share);
+        let expected = oracle.first_crossing(cast.origin, cast.point_at(15.0), |_| true).map_or(-1.0, |t| 15.0 * t);
         let found = world.cast_ray(&cast);
         assert_near!(found.map_or(-1.0, |hit| hit.distance), expected, 1e-3);
         assert!(found.is_none_or(|hit| hit.normal.dot(cast.direction) < 0.0));
     }
 }
 
-/// The hull of `points`, stretched afterwards as an engine stretches a collider.
+/// The hull of `points`, scaled afterwards as an engine scales a collider.
 fn stretched_hull(points: &[Vec3], scale: Vec3) -> SharedShape {
     SharedShape::new(parry3d::shape::ConvexPolyhedron::from_convex_hull(points).unwrap().scaled(scale).unwrap())
 }
@@ -317,7 +316,7 @@ fn rays_at_a_hull_answer_as_at_the_same_box() {
     let mut rng = Rng::with_seed(5);
     for size in [0.05, 1.0, 30.0, 1000.0] {
         let half = Vec3::new(size, 0.5, size * 0.7);
-        // parry would take the corners of so thin a box to lie in one plane, so the hull is a stretched cube.
+        // parry would treat the corners of so thin a box as coplanar, so the hull is a scaled cube.
         let shapes =
             [SharedShape::cuboid(half.x, half.y, half.z), stretched_hull(&Mesh::cuboid(Vec3::ONE).vertices, half)];
         let [cuboid, hull] = shapes.map(|shape| world_of(shape, Pose::IDENTITY));
@@ -340,7 +339,7 @@ fn rays_at_a_hull_answer_as_at_the_same_box() {
 #[test]
 fn rays_at_any_hull_agree_with_its_triangles_and_with_the_sweep() {
     const RADIUS: f32 = 1e-3;
-    // Four steps of `f32` rounding at 100 m, which is as long as these rays are.
+    // Four ulps of `f32` at 100 m, the length of the longest of these rays.
     const SEAM: f32 = 4.0 * f32::EPSILON * 100.0;
     let mut counts = [0; 2];
     for seed in 0..200 {

@@ -1,4 +1,4 @@
-//! The figure under a hit, at a crate, and round a ragdoll's fall.
+//! The figure's hit reactions, its pushing pose, and its transitions to and from a ragdoll.
 
 use clamber::animation::{Bone, Bones};
 use clamber::*;
@@ -64,7 +64,7 @@ fn it_leans_on_a_crate_with_both_palms() {
             let mut rig = setup.walking_only().spawn(level, Vec3::NEG_Z * 2.0);
             let (mut puppet, ahead) = (Puppet::new(&rig).unwrap(), IDLE.with_movement(Vec3::NEG_Z * 0.4));
             let pushing = Strain::DEFAULT.with_pushing(setup.space.direction(Vec3::NEG_Z));
-            // The face sets off at once, and the body takes a moment.
+            // The crate moves at once, while the body takes a moment to accelerate.
             let mut frames = play(&mut rig, &mut puppet, 1.0, ahead, None);
             frames.extend(play(&mut rig, &mut puppet, 1.5, ahead, Some(pushing)));
             let (last, face) = (frames.last().unwrap(), -2.32 - 1.5 * 2.5);
@@ -93,14 +93,14 @@ fn a_ragdoll_starts_with_the_pose_and_the_momentum_of_a_runner() {
         for bone in Bone::ALL {
             assert_eq!(bones[bone].pose, now.bones[bone]);
         }
-        // A shin's far end goes as the ankle does.
+        // The shin's velocity at the ankle matches the ankle's finite difference.
         let [ankle, moved] = [now.bones[Bone::LeftFoot].position, before.bones[Bone::LeftFoot].position];
         let error = bones[Bone::LeftLowerLeg].velocity_at(ankle) - (ankle - moved) * setup.hz;
         assert_near!(error.length() / setup.space.scale, 0.0, 0.6);
     }
 }
 
-/// A run's pose, thrown down with this turn, with its lowest joint a little over the floor.
+/// The figure's current pose, rotated by `turn` about the hips, with its lowest joint just above the floor.
 fn thrown_down(figure: &Figure, setup: &Setup, turn: Quat) -> Bones {
     let (bones, up) = (figure.ragdoll().unwrap(), setup.space.direction(Vec3::Y));
     let (turn, hips) = (setup.space.pose(Pose::new(Vec3::ZERO, turn)).rotation, bones[Bone::Hips].pose.position);
@@ -119,7 +119,7 @@ fn it_gets_up_from_any_fall_with_no_snap() {
             play(&mut rig, &mut puppet, 0.4, IDLE.with_movement(Vec3::NEG_Z * 0.2), None);
             let turn = Quat::from_rotation_y(1.0) * Quat::from_rotation_x(pitch) * Quat::from_rotation_y(roll);
             let (fallen, space) = (thrown_down(&puppet.figure, &setup, turn), setup.space);
-            // The hands and the feet have no bodies of their own.
+            // The hands and feet have no rigid bodies of their own.
             let is_simulated =
                 |bone| ![Bone::LeftHand, Bone::RightHand, Bone::LeftFoot, Bone::RightFoot].contains(&bone);
             let bodies = Bones::from_fn(|bone| is_simulated(bone).then_some(fallen[bone]));

@@ -4,8 +4,8 @@ use clamber::reexports::parry3d::shape::SharedShape;
 use clamber::*;
 use std::f32::consts::TAU;
 
-/// Characters of these sizes run at the middle of a ring for 10 s with the stick up, and jump now and then. Gives each one's
-/// highest soles, and whether it ever had another for its hold.
+/// Characters of these scales run at their centroid for 10 s, holding up to climb and jumping now and then. Returns
+/// each one's greatest sole height, and whether it ever held on to another.
 fn melee(sizes: &[f32], shape: fn(f32) -> SharedShape, marks: &[Option<Allows>], hz: f32) -> Vec<(f32, bool)> {
     let mut world = ParryWorld::new();
     let floor = world.add_box([900.0, 0.5, 900.0], Pose::at([0.0, -0.5, 0.0])).unwrap();

@@ -1,4 +1,4 @@
-//! The tour of the course, and short roams under the oracle's eye. `docs/testing.md` has the long ones.
+//! The tour of the course, and short roams checked by the oracle. `docs/testing.md` has the long ones.
 
 use clamber::{Event, Mode, Move, Vec3};
 use testbed::bot::Bot;
@@ -17,7 +17,8 @@ fn the_tour_does_what_each_station_is_for() {
     }
 }
 
-/// Any fault panics. Gives the share of the time spent on walls, and the number of top-outs.
+/// Any fault panics. Returns the fraction of the time spent neither on the ground nor in the air, and the number of
+/// top-outs.
 fn roam(setup: Setup, level: Level, seed: u64, seconds: f64) -> (f32, u32) {
     let (mut bot, mut rig) = (Bot::new(&level, seed), setup.load(level));
     let (mut on_walls, mut top_outs) = (0.0, 0);
@@ -63,7 +64,8 @@ fn a_host_with_every_legal_flaw_is_roamed_without_a_fault() {
     // The bot starts inside hollow boulders too, and no controller can be stopped by a face that casts pass through.
     let hosts = [Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed, Imperfect::<{ flaw::ALL }>::boxed];
     for (host, level) in hosts.into_iter().zip([generated::boulder_field(4), generated::moving_blocks(4)]) {
-        // Its points are as early as its distances, so the body trembles by up to that much.
+        // This host's hit points are as early as its distances, so the body jitters by up to that much. Tremors are
+        // therefore not checked, but any other fault panics.
         let (mut bot, mut rig) = (Bot::new(&level, 4), Setup { host, ..Setup::default() }.load(level));
         while rig.now.time < 120.0 {
             bot.play(&mut rig, 1.0 / 60.0).unwrap();

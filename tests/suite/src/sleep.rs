@@ -1,4 +1,4 @@
-//! A body at rest sleeps, and plays to the bit as one that never does.
+//! A body at rest sleeps, and its output is bit-identical to that of one kept awake.
 
 use clamber::reexports::parry3d::shape::SharedShape;
 use clamber::replay::Tape;
@@ -49,14 +49,14 @@ fn it_plays_as_one_that_is_kept_awake_whatever_is_done_to_it_or_the_world() {
         let ((mut world, ground), mut rng, mut props) = (hills(), Rng::with_seed(seed), Vec::new());
         let mut pair = [Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap(); 2];
         for frame in 0..3000 {
-            let (way, share, feet) = (rng.direction(), rng.f32(), pair[0].output().root.position);
+            let (way, fraction, feet) = (rng.direction(), rng.f32(), pair[0].output().root.position);
             let (mut input, mut dt, near) = (IDLE, DT, Pose::at(feet + way * 0.6));
             let mut both = |change: &dyn Fn(&mut Character)| pair.iter_mut().for_each(change);
             match rng.u32(..1200) {
                 0 => input = input.with_jump(true),
                 1 => input = input.with_impulse(way * 3.0),
                 2 => input = input.with_crouch(true),
-                3 => dt = 0.05 * share,
+                3 => dt = 0.05 * fraction,
                 4 => props.push(world.add(SharedShape::ball(0.4), near).unwrap()),
                 5 => props.pop().into_iter().for_each(|prop| world.remove(prop).unwrap()),
                 6 => props.iter().for_each(|&prop| world.move_to(prop, near, DT).unwrap()),
@@ -64,11 +64,11 @@ fn it_plays_as_one_that_is_kept_awake_whatever_is_done_to_it_or_the_world() {
                 8 => world.place(ground, Pose::at(way * 0.2)).unwrap(),
                 9 => world.set_tag(ground, frame).unwrap(),
                 10 => both(&|it| _ = it.set_heading(way)),
-                11 => both(&|it| it.set_stamina(share).unwrap()),
+                11 => both(&|it| it.set_stamina(fraction).unwrap()),
                 12 => both(&|it| it.set_up((Vec3::Y + way * 0.2).normalize()).unwrap()),
                 13 => both(&|it| it.shift_origin(way * 0.1).unwrap()),
                 14 => both(&|it| _ = it.teleport(&world, Vec3::Y, way).unwrap()),
-                15 => both(&|it| it.set_config(CharacterConfig::default().scaled(0.8 + 0.4 * share)).unwrap()),
+                15 => both(&|it| it.set_config(CharacterConfig::default().scaled(0.8 + 0.4 * fraction)).unwrap()),
                 16 => both(&|it| it.set_state(Character::new(it.config(), Vec3::Y).unwrap().state())),
                 _ => {}
             }

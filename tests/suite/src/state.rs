@@ -139,7 +139,7 @@ fn a_resized_body_keeps_its_soles() {
 }
 
 #[test]
-fn a_frame_with_no_time_gives_the_last_output_with_no_events_or_contacts() {
+fn a_zero_dt_gives_the_last_output_with_no_events_or_contacts() {
     let mut world = walled(Vec3::ZERO);
     let mut gaits = Vec::new();
     for allows in [Allows::EVERYTHING, Allows::STAND] {
@@ -168,7 +168,7 @@ fn running_out_of_casts_is_not_taken_for_the_end_of_the_wall() {
     assert_eq!((output.mode, output.root), (Mode::Climb, held.root));
 }
 
-/// Its sweeps meet nothing, so a long one goes on until the casts run out.
+/// A host whose sweeps hit nothing, so a long probe continues until the cast budget runs out.
 struct Endless<'a>(&'a ParryWorld);
 
 impl SpatialQuery for Endless<'_> {

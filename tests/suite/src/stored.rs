@@ -97,7 +97,7 @@ fn errors_in_a_binary_format_name_the_field() {
     assert_eq!(refusal::<BehaviorMachine>(&machine).to_string(), "`current` is 99, but must be from 0 to 62");
 }
 
-macro_rules! assert_survives {
+macro_rules! assert_round_trips {
     ($value:expr) => {
         assert_eq!(serde_json::from_str(&serde_json::to_string(&$value).unwrap()).ok(), Some($value));
         assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&$value).unwrap()), Ok($value));
@@ -123,10 +123,10 @@ fn states(seconds: f64) -> Vec<(CharacterState, FootIkState)> {
 fn configs_inputs_and_every_state_of_a_roam_survive_text_and_binary() {
     let config = CharacterConfig::default().with_climb(ClimbConfig::classic()).scaled(100.0);
     assert_eq!(toml::from_str(&toml::to_string(&config).unwrap()), Ok(config));
-    assert_survives!((config, FootIkConfig::als(), Behavior::new(3).with_duration(1.0)));
-    assert_survives!(CharacterInput::default().with_drive(Drive::Progress(0.5)).with_triggers(u64::MAX));
+    assert_round_trips!((config, FootIkConfig::als(), Behavior::new(3).with_duration(1.0)));
+    assert_round_trips!(CharacterInput::default().with_drive(Drive::Progress(0.5)).with_triggers(u64::MAX));
     for state in states(120.0).into_iter().step_by(3) {
-        assert_survives!(state);
+        assert_round_trips!(state);
     }
 }
 
@@ -174,7 +174,7 @@ fn a_tampered_state_is_refused_or_plays_safely() {
         }
     }
     assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
-    // Only a number near the limit of 1e9 may stop a frame, and two of the seven that are planted are.
+    // Only a number near the limit of 1e9 may make an update fail, and two of the seven injected values are.
     assert!(frames[0] * 7 < frames[1] * 2 && frames[1] > 3000, "{frames:?} frames failed and played");
     let future = serde_json::from_value::<CharacterState>(json!({ "v9": {} }));
     assert!(future.unwrap_err().to_string().contains("unknown variant `v9`"));
@@ -247,7 +247,7 @@ fn a_recording_with_any_byte_changed_is_refused() {
     let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
     (0..3).for_each(|_| _ = recording.update(&mut character, &world, &Keys::default().with('w').input(false), DT));
     let file = recording.to_bytes();
-    // The last two turn the version's 3 into a 2 and a 1.
+    // The last two masks turn the version byte from 3 into 2 and 1.
     for (index, flip) in (0..file.len()).flat_map(|index| [(index, 0x10), (index, 0x01), (index, 0x02)]) {
         let mut damaged = file.clone();
         damaged[index] ^= flip;
@@ -270,7 +270,7 @@ fn a_recording_keeps_friction_and_fast_surfaces() {
 }
 
 #[test]
-fn a_tape_notices_other_questions() {
+fn a_tape_detects_queries_that_diverge() {
     let (world, mut tape) = (ParryHost::new(&Level::on_floor([])).world, Tape::new());
     let drop_at = |x: f32| RayCast::new([x, 1.0, 0.0], Vec3::NEG_Y, 2.0);
     let answer = tape.record(&world).cast_ray(&drop_at(0.0));

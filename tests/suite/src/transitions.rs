@@ -1,4 +1,4 @@
-//! The rules that hold between moves, tried from the middle of every built-in one.
+//! The rules for transitions between moves, tested from the middle of every built-in move.
 
 use crate::disturbances::{scenes, setups};
 use clamber::moves::{CustomMove, Maneuver, Next, Rules, Situation, Start, SweptBody};
@@ -65,7 +65,7 @@ impl Maneuver for Snatch {
     }
 }
 
-/// The frames of two seconds on which either of two such moves starts.
+/// Plays two seconds with two `Snatch` moves, and returns the frames on which either starts.
 fn snatches(rig: &mut Rig, input: &CharacterInput) -> Vec<u32> {
     let [mut one, mut other] = [CustomMove::new(Snatch), CustomMove::new(Snatch)];
     let mut play = |rig: &mut Rig| {
@@ -82,7 +82,7 @@ fn moves_that_snatch_the_body_from_each_other_do_not_flicker() {
     // Each starts once, and then neither for 0.6 s.
     let starts = snatches(&mut rig, &CharacterInput::default());
     assert!(starts.len() > 2 && starts.windows(3).all(|three| three[2] - three[0] >= 36), "{starts:?}");
-    // A body that is on its way somewhere comes to new places, but they are a quarter of a second apart.
+    // A moving body may restart a move at a new position, but no sooner than 0.25 s later.
     for (action, mut rig, input) in in_every_move(setup()) {
         let starts = snatches(&mut rig, &input);
         assert!(

@@ -8,7 +8,7 @@ use testbed::{Level, ParryHost, Piece, Setup, assert_near};
 
 const DT: f32 = 1.0 / 60.0;
 
-/// -Z, turned to the right.
+/// The direction `degrees` to the right of -Z.
 fn bearing(degrees: f32) -> Vec3 {
     Quat::from_rotation_y(-degrees.to_radians()) * Vec3::NEG_Z
 }

@@ -1,4 +1,4 @@
-//! The limb solver.
+//! The two-bone IK solver.
 
 use clamber::two_bone::{Goal, Limb, Solution, solve, solve_together};
 use clamber::{Quat, Vec3};
@@ -11,7 +11,7 @@ fn leg(bend: f32) -> Limb {
     Limb::new(Vec3::ZERO, [0.0, -drop, -bend], [0.0, -2.0 * drop, 0.0]).with_hinge(Vec3::NEG_X)
 }
 
-/// The rotations lead to the joints, so bones keep their lengths.
+/// Solves, and asserts that forward kinematics on the rotations gives the joint positions, so bones keep their lengths.
 fn solved(limb: &Limb, goal: Goal) -> Solution {
     let solution = solve(limb, &goal).unwrap();
     assert_near!(solution.upper.length() * solution.lower.length(), 1.0, 1e-5);
@@ -51,10 +51,13 @@ fn a_pose_that_needs_no_correction_is_not_touched() {
 #[test]
 fn the_knee_moves_smoothly_and_only_on_its_hinge() {
     let (limb, pole) = (leg(0.1), Vec3::new(0.0, -0.5, -1.0));
-    let circling =
-        |share: f32| Goal::new([0.0, -0.7, 0.0]).with_pole(Quat::from_rotation_y(share * std::f32::consts::TAU) * pole);
+    let circling = |progress: f32| {
+        Goal::new([0.0, -0.7, 0.0]).with_pole(Quat::from_rotation_y(progress * std::f32::consts::TAU) * pole)
+    };
     let rising = |side: f32| {
-        move |share: f32| Goal::new(Quat::from_rotation_x(share * 1.7) * Vec3::new(side, -0.7, 0.0)).with_pole(pole)
+        move |progress: f32| {
+            Goal::new(Quat::from_rotation_x(progress * 1.7) * Vec3::new(side, -0.7, 0.0)).with_pole(pole)
+        }
     };
     let paths: [&dyn Fn(f32) -> Goal; 4] = [&circling, &rising(0.0), &rising(0.01), &rising(-0.2)];
     for (index, path) in paths.into_iter().enumerate() {
@@ -95,7 +98,7 @@ fn softness_eases_the_knee_into_full_stretch() {
             .collect();
         knees.windows(2).map(|pair| pair[0].distance(pair[1]) / 1e-3).fold(0.0, f32::max)
     };
-    // Hard, the last millimetre moves the knee by sqrt(0.5² - 0.4995²), which is 22 of them.
+    // With no softness, the last 1 mm of extension moves the knee by sqrt(0.5² - 0.4995²) = 22 mm.
     assert_near!(knee_speed(0.0), 22.4, 0.2);
     assert!(knee_speed(0.05) < 2.5);
 }

@@ -3,7 +3,7 @@
 use clamber::{CharacterInput, Mode, Vec2, Vec3, WallStick};
 use testbed::{Level, Piece, Rig, Setup, assert_near};
 
-/// Gives the last movement on the wall.
+/// Holds `stick` for `seconds`, and returns the last `wall_movement`.
 fn play(rig: &mut Rig, wall_stick: &mut WallStick, stick: Vec2, camera: Vec3, seconds: f32) -> Vec2 {
     let (space, mut on_wall) = (rig.setup.space, Vec2::ZERO);
     let movement = camera * stick.y + camera.cross(Vec3::Y) * stick.x;
@@ -24,7 +24,7 @@ fn on_tower(setup: Setup, more: impl IntoIterator<Item = Piece>) -> Rig {
 #[test]
 fn a_new_push_means_what_it_points_at_on_the_screen() {
     for setup in Setup::default().in_every_space() {
-        // From behind, from the body's right, and from beyond the wall.
+        // The camera looks from behind the body, from its right, and from beyond the wall.
         for (camera, meanings) in [
             (Vec3::NEG_Z, [Vec2::X, Vec2::Y]),
             (Vec3::NEG_X, [Vec2::Y, Vec2::NEG_X]),

@@ -121,7 +121,7 @@ fn a_teleported_platform_takes_its_rider_along_and_does_not_fling_it() {
     }
 }
 
-/// A platform at x = 0 with a wall on it, and the same again at `other`.
+/// A platform with a wall on it at each x, added in this order, which decides their ids.
 fn two_towers(order: [f32; 2]) -> ParryWorld {
     let mut world = ParryWorld::new();
     for x in order {
@@ -159,7 +159,7 @@ fn a_surface_that_is_not_where_the_save_left_it_is_let_go() {
     assert_near!(play(&mut character, &world, idle(), 60).root.position.length(), 0.0, 1e-3);
 }
 
-/// An adapter written before there was a way to list moving surfaces.
+/// An adapter that does not implement `moving_surfaces`.
 struct Unlisted<'a>(&'a ParryWorld);
 
 impl SpatialQuery for Unlisted<'_> {
@@ -180,7 +180,7 @@ impl SpatialQuery for Unlisted<'_> {
 fn an_adapter_that_lists_nothing_is_safe_up_to_the_bodys_width_in_a_frame() {
     for ((speed, dt), phase) in [(2.0, 0.25), (15.0, 1.0 / 30.0), (38.0, DT)]
         .into_iter()
-        .flat_map(|pace| (0..10).map(move |phase| (pace, phase)))
+        .flat_map(|speed_and_dt| (0..10).map(move |phase| (speed_and_dt, phase)))
     {
         let (mut world, mut character, mut front) = (with_floor(), spawn([0.0; 3]), -0.33 - 0.05 * phase as f32);
         let wall = world.add_box([4.0, 2.0, 0.01], Pose::at([0.0, 2.0, front - 0.01])).unwrap();
@@ -194,7 +194,7 @@ fn an_adapter_that_lists_nothing_is_safe_up_to_the_bodys_width_in_a_frame() {
     }
 }
 
-/// A host whose rays stop at once inside a solid can't see such a wall, so this is no scenario.
+/// This is not a shared scenario, as a host whose rays stop at once inside a solid cannot see such a wall.
 #[test]
 fn a_wall_that_is_thinner_than_the_ram_is_not_pushed_through() {
     use testbed::{Level, Piece, Setup, hazards::card};
@@ -224,7 +224,7 @@ fn instances_of_a_mesh_share_its_memory_and_outlive_each_other() {
     assert_eq!((hit.distance, hit.surface), (4.0, ids[1]));
 }
 
-/// An endless sea over the world, whose level is the same everywhere and is no surface's pose.
+/// An infinite sea at a given height. Its level is reported only through water depths, never a surface's pose.
 struct Sea<'a>(&'a ParryWorld, f32);
 
 impl SpatialQuery for Sea<'_> {
@@ -242,7 +242,7 @@ impl SpatialQuery for Sea<'_> {
 }
 
 #[test]
-fn a_swimmer_rides_a_level_that_only_the_depths_tell_of() {
+fn a_swimmer_follows_a_water_level_that_is_reported_only_as_depths() {
     for (hz, amplitude, period) in [(60.0, 0.5, 3.0), (20.0, 0.5, 3.0), (240.0, 1.5, 5.0)] {
         let (bed, mut character) = (with_floor(), spawn([0.0, 6.6, 0.0]));
         for time in (0..(9.0 * hz) as u32).map(|frame| frame as f32 / hz) {

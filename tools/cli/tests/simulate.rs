@@ -23,7 +23,7 @@ fn command(folder: &Path, arguments: &str) -> Command {
     command
 }
 
-/// What it prints, or its refusal.
+/// Its stdout on success, or its stderr if it refuses with exit code 2.
 fn simulate(folder: &Path, arguments: &str) -> Result<String, String> {
     let output = command(folder, arguments).output().unwrap();
     let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -87,7 +87,7 @@ fn a_gif_plays_its_span_in_real_time() {
     };
     assert_eq!(delays(), [4; 6]);
 
-    // Four steps have 0.3 s between them, which is seven or eight delays.
+    // Four steps span 0.3 s, which is seven or eight GIF frames of 40 ms.
     simulate(&folder, "level.obj --start 0,0,0 --hold 0.4:- --hz 10 --picture film.GIF").unwrap();
     assert!(delays().len() >= 8, "{:?}", delays());
 }
@@ -138,7 +138,7 @@ fn it_writes_over_no_input_and_no_other_output() {
 }
 
 #[test]
-fn an_out_of_range_number_is_called_that() {
+fn an_out_of_range_number_is_reported_as_such() {
     let folder = folder("numbers");
     for flags in [
         "--hz 1",

@@ -1,4 +1,4 @@
-//! Baking, pruning, saving, and baking again.
+//! Baking, link pruning, saving and rebaking.
 
 use crate::common::{bake, world_of};
 use clamber::reexports::parry3d::shape::SharedShape;
@@ -21,22 +21,27 @@ fn bake_world(config: PlannerConfig, world: &ParryWorld) -> Result<Planner, Plan
 
 #[test]
 fn progress_rises_to_one() {
-    let (world, shares) = (world_of(&Setup::default(), &shed()), Mutex::new(Vec::new()));
-    Planner::bake(PlannerConfig::default(), &world, &(&world).into(), |share| shares.lock().unwrap().push(share))
-        .unwrap();
-    let shares = shares.into_inner().unwrap();
-    assert!(shares.len() > 4 && shares.is_sorted() && shares[0] > 0.0 && shares.last() == Some(&1.0), "{shares:?}");
+    let (world, fractions) = (world_of(&Setup::default(), &shed()), Mutex::new(Vec::new()));
+    Planner::bake(PlannerConfig::default(), &world, &(&world).into(), |fraction| {
+        fractions.lock().unwrap().push(fraction)
+    })
+    .unwrap();
+    let fractions = fractions.into_inner().unwrap();
+    assert!(
+        fractions.len() > 4 && fractions.is_sorted() && fractions[0] > 0.0 && fractions.last() == Some(&1.0),
+        "{fractions:?}"
+    );
 }
 
 #[test]
-fn a_long_wall_keeps_a_way_up_every_few_paces_and_no_more() {
+fn pruning_leaves_a_link_up_a_long_wall_every_few_metres() {
     let level = Level::new([Piece::floor(16.0), Piece::block([-16.0, 0.0, -16.0], [16.0, 3.0, 0.0])]);
     let planner = bake(&Setup::default(), &level);
     let mut ways_up: Vec<f32> =
         planner.links().iter().filter(|link| link.end.y > link.start.y + 2.0).map(|link| link.start.x).collect();
     ways_up.sort_by(f32::total_cmp);
-    // A link is left out if going to the next and back takes 1.5 s, which at the run speed is 3 each way. The wall's
-    // four tiles are pruned apart.
+    // A link is pruned if a detour by its neighbour takes under 1.5 s, which is 3 m each way at run speed. The wall's
+    // four tiles are pruned separately.
     assert!(ways_up.windows(2).all(|pair| pair[1] - pair[0] < 7.0), "{ways_up:?}");
     assert!((5..=12).contains(&ways_up.len()), "{ways_up:?}");
 }
@@ -52,7 +57,7 @@ fn a_saved_bake_loads_whole_whatever_the_order_of_the_pieces() {
     assert_eq!(loaded.path([5.0, 0.0, 4.0], [0.0, 3.0, 0.0]).unwrap().links().count(), 1);
 }
 
-/// The file is `shed`, as release 0.2 baked it. It must load for ever.
+/// The file is `shed`, as baked by release 0.2. It must always load.
 #[test]
 fn a_bake_of_v2_loads_and_finds_its_way_up() {
     let loaded =
@@ -64,10 +69,10 @@ fn a_bake_of_v2_loads_and_finds_its_way_up() {
 fn a_file_for_another_level_or_character_is_refused_with_the_reason() {
     let (bytes, config) = (bake(&Setup::default(), &shed()).save(), PlannerConfig::default());
     let refusal = |config, level: &Level| Planner::load(&bytes, config, &geometry_of(level)).unwrap_err();
-    let mut spry = config;
-    spry.character.mover.jump_height = 1.5;
+    let mut higher_jump = config;
+    higher_jump.character.mover.jump_height = 1.5;
     assert_eq!(
-        refusal(spry, &shed()).to_string(),
+        refusal(higher_jump, &shed()).to_string(),
         "the routes were baked with `character.mover.jump_height` = 1.0, and it is now 1.5"
     );
     let changes: [fn(Piece) -> Piece; 3] =
@@ -93,7 +98,7 @@ fn a_damaged_file_is_refused() {
 }
 
 #[test]
-fn a_change_is_baked_again_only_where_it_matters() {
+fn a_rebake_touches_only_the_tiles_near_a_change() {
     let tower = |x: f32| Piece::block([x - 2.0, 0.0, 2.0], [x + 2.0, 5.0, 6.0]).allowing(Allows::STAND);
     let mut level = Level::new([Piece::block([-60.0, -1.0, -4.0], [60.0, 0.0, 12.0]), tower(-44.0), tower(44.0)]);
     let (setup, start, top) = (Setup::default(), Vec3::ZERO, Vec3::new(44.0, 5.0, 4.0));
@@ -111,7 +116,7 @@ fn a_change_is_baked_again_only_where_it_matters() {
     assert_eq!((rebake(&mut planner, &level), planner.path(start, top)), (0, Err(NoRoute::Unreachable)));
 
     level.pieces.push(Piece::block([43.0, 0.0, 1.95], [45.0, 5.0, 3.0]));
-    // The floor covers 16 by 3 tiles, and a link looks about two tiles from its start.
+    // The floor covers 16 by 3 tiles, and a link depends on geometry up to about two tiles from its start.
     assert!((2..=2 + 5 * 3).contains(&rebake(&mut planner, &level)));
     assert!(planner.path(start, top).is_ok() && !far_links.is_empty() && far(&planner) == far_links);
 

@@ -1,4 +1,4 @@
-//! What a navigator does in one update is bounded, and does not depend on the clock.
+//! A navigator's work per update is bounded, and does not depend on wall-clock time.
 
 use crate::common::{bake, bake_with, blank, config_of, finish, go, navigator_to, step_toward, yard};
 use clamber::{Observation, Observed, Vec3};
@@ -23,7 +23,7 @@ fn navmesh_of(level: &Level) -> Planner {
     bake_with(config.with_links(config.links.with_max_seconds(0.01)), &setup, level)
 }
 
-/// One update with the body left where it is, and its casts.
+/// Updates the navigator without moving the body. Returns the number of casts that it made.
 fn update(rig: &mut Rig, planner: &Planner, navigator: &mut Navigator) -> u32 {
     let casts = Cell::new(0);
     let count = |seen: Observation| {
@@ -37,7 +37,7 @@ fn update(rig: &mut Rig, planner: &Planner, navigator: &mut Navigator) -> u32 {
 fn a_search_takes_updates_in_inverse_proportion_to_the_budget_and_finds_the_same_path() {
     let (planner, mut rig) = (navmesh_of(&slalom()), Setup::default().spawn(slalom(), START));
     let whole = planner.path(START, END).unwrap();
-    // Five lengths of 10 between the walls' ends, and a half at each end.
+    // Five legs of 10 m between the walls' ends, and half a leg at each end.
     assert!((60.0..75.0).contains(&whole.cost), "{}", whole.cost);
     let [slow, quick, at_once] = [1, 10, 1_000_000].map(|steps| {
         let mut navigator = navigator_to(&rig, END);
@@ -55,7 +55,7 @@ fn a_search_takes_updates_in_inverse_proportion_to_the_budget_and_finds_the_same
 }
 
 #[test]
-fn navigators_share_the_work_and_a_clone_takes_none() {
+fn navigators_share_one_search_budget_and_clones_do_not_count() {
     let (planner, mut rig) = (navmesh_of(&slalom()), Setup::default().spawn(slalom(), START));
     let mut updates_beside = |others: usize, clones: usize| {
         let mut idle = vec![Navigator::default(); others + 1];
@@ -77,7 +77,7 @@ fn navigators_share_the_work_and_a_clone_takes_none() {
 fn a_goal_that_nothing_leads_to_is_refused_in_the_first_update_with_no_cast() {
     let level = yard([blank([-1.0, 0.0, -1.0], [1.0, 6.0, 1.0])]);
     let (planner, mut rig) = (bake(&Setup::default(), &level), Setup::default().spawn(level, START));
-    // The tower can be dropped from, so the two are joined, but only one way.
+    // A drop link joins the tower to the floor, but in one direction only.
     assert!(planner.path(Vec3::Y * 6.0, START).is_ok());
     let mut navigator = navigator_to(&rig, [0.8, 6.0, 0.0]);
     navigator.set_budget(1).unwrap();
@@ -96,7 +96,7 @@ fn the_search_for_a_link_to_a_perch_keeps_to_the_budget() {
     while !matches!(navigator.status(), Navigation::NoRoute(_)) {
         casts.push(update(&mut rig, &planner, &mut navigator));
     }
-    // A cast is 6 of an update's 64 steps.
+    // A cast costs 6 of an update's 64 steps.
     let total = casts.iter().sum::<u32>() as usize;
     assert!(total > 1000 && 6 * total <= 64 * casts.len(), "{total} in {}", casts.len());
 }

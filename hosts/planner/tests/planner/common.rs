@@ -7,15 +7,17 @@ use testbed::{Level, ParryHost, Piece, Rig, Sample, Setup};
 /// Longer than any journey in these levels.
 const MAX_SECONDS: f32 = 600.0;
 
+/// A block that can be stood on but not climbed.
 pub fn blank(min: [f32; 3], max: [f32; 3]) -> Piece {
     Piece::block(min, max).allowing(Allows::STAND)
 }
 
+/// `pieces` on an unclimbable floor.
 pub fn yard(pieces: impl IntoIterator<Item = Piece>) -> Level {
     Level::new(pieces.into_iter().chain([Piece::floor(8.0).allowing(Allows::STAND)]))
 }
 
-/// Each at another frame rate.
+/// Three coordinate systems, each at a different frame rate.
 pub fn in_three_spaces() -> impl Iterator<Item = Setup> {
     Setup::default().in_every_space().zip([60.0, 30.0, 144.0]).map(|(setup, hz)| setup.at(hz))
 }

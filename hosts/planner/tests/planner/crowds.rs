@@ -6,16 +6,16 @@ use clamber_planner::{Navigation, Navigator, Planner};
 use testbed::mob::Mob;
 use testbed::{Level, Setup, town};
 
-struct Throng {
+struct Crowd {
     mob: Mob,
     planner: Planner,
     navigators: Vec<Navigator>,
-    /// How many times one has been up against another.
+    /// Character-to-character contacts so far, counting each character at most once a frame.
     bumps: u32,
 }
 
-impl Throng {
-    /// Each goes from a start to a goal.
+impl Crowd {
+    /// Each journey is `[start, goal]`.
     fn new(setup: Setup, level: &Level, journeys: impl IntoIterator<Item = [Vec3; 2]>) -> Self {
         let (mut mob, mut navigators) = (Mob::new(setup, level), Vec::new());
         for [start, goal] in journeys {
@@ -69,10 +69,10 @@ fn rooms() -> Level {
 fn two_who_meet_head_on_pass_without_touching() {
     for setup in in_three_spaces() {
         let ends = [Vec3::Z * 6.0, Vec3::NEG_Z * 6.0];
-        let mut throng = Throng::new(setup, &Level::new([floor()]), [ends, [ends[1], ends[0]]]);
-        // 12 at a run of 4.
-        throng.until(4.5, Throng::has_arrived);
-        assert_eq!(throng.bumps, 0);
+        let mut crowd = Crowd::new(setup, &Level::new([floor()]), [ends, [ends[1], ends[0]]]);
+        // 12 m at a run speed of 4 m/s takes 3 s.
+        crowd.until(4.5, Crowd::has_arrived);
+        assert_eq!(crowd.bumps, 0);
     }
 }
 
@@ -81,12 +81,12 @@ fn a_ring_crosses_over_its_middle() {
     for setup in in_three_spaces() {
         let places =
             (0..16).map(|index| clamber::Quat::from_rotation_y(22.5f32.to_radians() * index as f32) * Vec3::Z * 6.0);
-        let mut throng = Throng::new(setup, &Level::new([floor()]), places.clone().map(|it| [it, -it]));
-        throng.until(10.0, Throng::has_arrived);
+        let mut crowd = Crowd::new(setup, &Level::new([floor()]), places.clone().map(|it| [it, -it]));
+        crowd.until(10.0, Crowd::has_arrived);
         assert!(
-            throng.feet().into_iter().zip(places).all(|(feet, start)| feet.distance(-start) < 0.5),
+            crowd.feet().into_iter().zip(places).all(|(feet, start)| feet.distance(-start) < 0.5),
             "{:.1?}",
-            throng.feet()
+            crowd.feet()
         );
     }
 }
@@ -95,21 +95,21 @@ fn a_ring_crosses_over_its_middle() {
 fn fifty_chase_one_player_through_a_doorway_and_come_to_rest_round_it() {
     for setup in in_three_spaces() {
         let (player, rows) = (Vec3::new(2.0, 0.0, -7.0), (0..50).map(|it| [it % 10, it / 10].map(|it| it as f32)));
-        let mut throng = Throng::new(setup, &rooms(), rows.map(|[x, z]| [Vec3::new(x - 4.5, 0.0, z + 3.0), player]));
-        throng.mob.add(player, Vec3::Z, 80.0);
-        // People pass a door of 1 m at about 1.3 a second.
+        let mut crowd = Crowd::new(setup, &rooms(), rows.map(|[x, z]| [Vec3::new(x - 4.5, 0.0, z + 3.0), player]));
+        crowd.mob.add(player, Vec3::Z, 80.0);
+        // Real crowds pass a 1 m door at about 1.3 people a second.
         let mut seconds = 0.0;
-        while !throng.has_arrived() {
-            throng.step();
-            let quarry = throng.mob.step(50, &CharacterInput::DEFAULT).root.position;
-            throng.navigators.iter_mut().for_each(|it| it.set_goal(Some(quarry)).unwrap());
+        while !crowd.has_arrived() {
+            crowd.step();
+            let target = crowd.mob.step(50, &CharacterInput::DEFAULT).root.position;
+            crowd.navigators.iter_mut().for_each(|it| it.set_goal(Some(target)).unwrap());
             seconds += 1.0 / setup.hz;
-            assert!(seconds < 50.0 / 1.3, "at {} Hz: {:.1?}", setup.hz, throng.feet());
+            assert!(seconds < 50.0 / 1.3, "at {} Hz: {:.1?}", setup.hz, crowd.feet());
         }
         println!("All have arrived after {seconds:.1} s at {} Hz.", setup.hz);
-        // Fifty discs of radius 0.45 cover one of radius 3.4, and they come from one side.
-        assert!(throng.feet().iter().all(|feet| feet.z < -0.5 && feet.distance(player) < 6.0), "{:.1?}", throng.feet());
-        assert!(throng.mob.feet(50).distance(player) < 1.0, "{}", throng.mob.feet(50));
+        // Fifty discs of radius 0.45 pack into one of radius 3.4. The limit is wider as they all arrive from one side.
+        assert!(crowd.feet().iter().all(|feet| feet.z < -0.5 && feet.distance(player) < 6.0), "{:.1?}", crowd.feet());
+        assert!(crowd.mob.feet(50).distance(player) < 1.0, "{}", crowd.mob.feet(50));
     }
 }
 
@@ -118,19 +118,19 @@ fn two_streams_pass_each_other_in_a_doorway() {
     for setup in in_three_spaces() {
         let journeys =
             (0..12).map(|it| [4.0, -7.0].map(|z| Vec3::new((it / 2) as f32 - 2.5, 0.0, z * [1.0, -1.0][it % 2])));
-        Throng::new(setup, &rooms(), journeys).until(30.0, Throng::has_arrived);
+        Crowd::new(setup, &rooms(), journeys).until(30.0, Crowd::has_arrived);
     }
 }
 
 #[test]
 fn one_who_stands_in_a_doorway_is_shouldered_out_of_it() {
-    let mut throng = Throng::new(Setup::default(), &rooms(), [[Vec3::Z * 4.0, Vec3::NEG_Z * 5.0]]);
-    throng.mob.add(Vec3::ZERO, Vec3::Z, 80.0);
+    let mut crowd = Crowd::new(Setup::default(), &rooms(), [[Vec3::Z * 4.0, Vec3::NEG_Z * 5.0]]);
+    crowd.mob.add(Vec3::ZERO, Vec3::Z, 80.0);
     for _ in 0..600 {
-        throng.step();
-        throng.mob.step(1, &CharacterInput::DEFAULT);
+        crowd.step();
+        crowd.mob.step(1, &CharacterInput::DEFAULT);
     }
-    assert!(throng.feet()[0].distance(Vec3::NEG_Z * 5.0) < 0.3, "{:?}", throng.feet());
+    assert!(crowd.feet()[0].distance(Vec3::NEG_Z * 5.0) < 0.3, "{:?}", crowd.feet());
 }
 
 #[test]
@@ -139,10 +139,10 @@ fn they_queue_for_a_ladder_from_both_ends() {
     let level = Level::new([floor(), blank([-5.0, 0.0, -8.0], [5.0, 6.0, 0.0]), ladder]);
     for setup in in_three_spaces() {
         let ends = |index: usize| [(0.0, 4.0), (6.0, -5.0)].map(|(y, z)| Vec3::new(index as f32 - 4.0, y, z));
-        let mut throng =
-            Throng::new(setup, &level, (0..9).map(|it| if it == 4 { [ends(it)[1], ends(it)[0]] } else { ends(it) }));
-        // Each has the foot of it to itself for under 4 s.
-        throng.until(9.0 * 4.0 + 10.0, Throng::has_arrived);
-        assert!(throng.mob.members.iter().all(|(it, _)| it.output().mode == Mode::Ground));
+        let mut crowd =
+            Crowd::new(setup, &level, (0..9).map(|it| if it == 4 { [ends(it)[1], ends(it)[0]] } else { ends(it) }));
+        // Each takes under 4 s to clear the foot of the ladder.
+        crowd.until(9.0 * 4.0 + 10.0, Crowd::has_arrived);
+        assert!(crowd.mob.members.iter().all(|(it, _)| it.output().mode == Mode::Ground));
     }
 }

@@ -1,4 +1,4 @@
-//! Whole levels: every link is played again, and the planner must get wherever the roaming bot did.
+//! Whole levels: every link is replayed, and the planner must reach wherever the roaming bot did.
 //!
 //! `--nocapture` prints the figures, and each miss.
 
@@ -48,7 +48,8 @@ fn play_links(rig: &mut Rig, planner: &Planner, rng: &mut Rng) -> Tally {
     tally
 }
 
-/// Where the bot stood, in order, in each stretch that it covered under its own power.
+/// The bot's ground positions, in order. A respawn, a push or a custom move starts a new stretch, as the planner can
+/// use none of them.
 fn roam(rig: &mut Rig, seed: u64, seconds: f32) -> Vec<Vec<Vec3>> {
     let (mut bot, mut stretches, dt) = (Bot::new(&rig.level, seed), vec![Vec::<Vec3>::new()], 1.0 / rig.setup.hz);
     let mut is_helped = false;
@@ -90,7 +91,7 @@ fn play_pairs(rig: &mut Rig, planner: &Planner, rng: &mut Rng, count: usize) -> 
     tally
 }
 
-/// Judges `levels` together. The rig panics on any fault: an overlap, a pop, or a pass through a wall.
+/// Asserts success rates pooled over `levels`. The rig panics on any fault: an overlap, a pop, or tunnelling.
 fn check(levels: impl IntoIterator<Item = (String, Level)>, pair_count: usize) {
     let (mut all_links, mut all_pairs) = (Tally::default(), Tally::default());
     for (name, level) in levels {
@@ -116,9 +117,9 @@ fn building(name: &str) -> (String, Level) {
 }
 
 fn on_a_floor((name, mut level): (String, Level)) -> (String, Level) {
-    let reach =
+    let half_extent =
         level.triangles().as_flattened().iter().map(|corner| corner.x.abs().max(corner.z.abs())).fold(0.0, f32::max);
-    level.pieces.push(Piece::floor(reach + 3.0));
+    level.pieces.push(Piece::floor(half_extent + 3.0));
     (name, level)
 }
 
@@ -158,7 +159,8 @@ fn levels_that_were_held_out() {
     );
 }
 
-/// In a sum, so small a level could fail unseen. It is played as it was made, and scaled to a person on a floor.
+/// Tested alone, as so small a level could fail unnoticed in a pooled rate. It is played at its authored size, and
+/// scaled to human size on a floor.
 #[test]
 #[ignore = "needs the levels in CLAMBER_DATA"]
 fn stairs_alone() {

@@ -6,7 +6,7 @@ use clamber::{CharacterInput, Mode, Move, Permissions, Vec3};
 use clamber_planner::{Navigation, NoRoute, Path};
 use testbed::{Level, Piece, Setup, town};
 
-/// Goes there in every space and at three frame rates, and gives each planned path.
+/// Makes the journey in three coordinate systems and frame rates. Returns each planned path.
 fn travel(level: &Level, from: [f32; 3], to: [f32; 3]) -> Vec<Path> {
     let one = |setup: Setup| {
         let (planner, mut rig) = (bake(&setup, level), setup.spawn(level.clone(), from));
@@ -98,7 +98,7 @@ fn a_river_is_swum() {
     assert!(all_use(&travel(&level, [0.0, 0.0, 9.0], [1.0, 0.0, -9.0]), Move::Swim));
 }
 
-/// A blank wall 9 high, with holds in these `[left, bottom, right, top]` patches.
+/// An unclimbable wall 9 m high, with climbable `[left, bottom, right, top]` patches.
 fn wall_with_holds(patches: &[[f32; 4]]) -> Vec<Piece> {
     let holds = patches
         .iter()
@@ -142,11 +142,11 @@ fn a_crawlway_is_crossed_crouching() {
 #[test]
 fn a_fall_that_is_too_long_is_climbed_down() {
     let (setup, level) = (Setup::default(), tower_with_one_climbable_side());
-    let careful = config_of(&setup).with_links(LinkConfig::default().with_max_drop(3.0));
+    let short_drops = config_of(&setup).with_links(LinkConfig::default().with_max_drop(3.0));
     let (status, frames) =
-        go(&mut setup.spawn(level.clone(), [0.0, 9.0, 0.0]), &bake_with(careful, &setup, &level), [0.0, 0.0, 5.0]);
+        go(&mut setup.spawn(level.clone(), [0.0, 9.0, 0.0]), &bake_with(short_drops, &setup, &level), [0.0, 0.0, 5.0]);
     assert_eq!(status, Navigation::Arrived);
-    // A fall of 3 reaches sqrt(2 g h).
+    // A fall of h = 3 m ends at a speed of sqrt(2 g h).
     assert!(frames.iter().all(|frame| -frame.velocity.y < (2.0 * setup.config.body.gravity * 3.0).sqrt()));
 }
 
@@ -190,7 +190,7 @@ fn a_perch_with_no_polygon_is_reached_and_left() {
 
 #[test]
 fn a_floor_is_ground_right_up_to_a_wall_that_is_not_flat() {
-    // A plinth that stands out by a voxel, which the outline is simplified across.
+    // The plinth juts out by one voxel, so contour simplification cuts across it.
     let level = yard([blank([-6.0, 0.0, 2.0], [6.0, 3.0, 3.0]), blank([2.5, 0.0, 1.9], [4.5, 3.0, 2.0])]);
     let planner = bake(&Setup::default(), &level);
     for x in (5..55).map(|tenths| 0.1 * tenths as f32) {
@@ -201,7 +201,7 @@ fn a_floor_is_ground_right_up_to_a_wall_that_is_not_flat() {
 
 #[test]
 fn a_goal_on_the_brink_of_a_drop_is_stopped_short_of() {
-    // A capsule still rests on an edge that is 0.24 behind its middle, 0.12 lower: 0.24² + 0.18² = 0.3².
+    // A capsule still rests on an edge 0.24 behind its axis, having sunk by 0.12: 0.24² + 0.18² = 0.3².
     let (level, brink) = (Level::new([Piece::floor(4.0)]), Vec3::new(3.0, -0.12, 4.24));
     for setup in in_three_spaces() {
         let (planner, mut rig) = (bake(&setup, &level), setup.spawn(level.clone(), [-3.0, 0.0, 3.0]));
@@ -239,14 +239,14 @@ fn a_goal_that_moves_is_chased() {
     let (setup, level) = (Setup::default(), tower_with_one_climbable_side());
     let (planner, mut rig) = (bake(&setup, &level), setup.spawn(level, Vec3::Z * 5.0));
     let (mut navigator, mut gap) = (navigator_to(&rig, Vec3::ZERO), f32::MAX);
-    // The quarry circles the tower at half of the run speed.
+    // The target circles the tower at half the run speed.
     while rig.now.time < 30.0 {
         let (sine, cosine) = (rig.now.time as f32 * 0.4 + 3.0).sin_cos();
-        let quarry = Vec3::new(sine, 0.0, cosine) * 5.0;
-        navigator.set_goal(Some(quarry)).unwrap();
+        let target = Vec3::new(sine, 0.0, cosine) * 5.0;
+        navigator.set_goal(Some(target)).unwrap();
         step_toward(&mut rig, &planner, &mut navigator);
-        gap = if rig.now.time < 10.0 { 0.0 } else { gap.max(rig.now.feet.distance(quarry)) };
+        gap = if rig.now.time < 10.0 { 0.0 } else { gap.max(rig.now.feet.distance(target)) };
     }
-    // A plan is up to half a second old, in which the quarry goes 1, and the chaser then has as far again to make up.
+    // A plan is up to 0.5 s old. The target moves 1 m in that time, and the chaser has as far again to make up.
     assert!(gap < 2.0, "{gap}");
 }

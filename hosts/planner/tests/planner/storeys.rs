@@ -1,12 +1,12 @@
-//! Levels that are past what rerecast can take in one piece.
+//! Levels that are too tall or too dense for rerecast to bake in one piece.
 
 use crate::common::{bake, bake_with, blank, config_of, go, world_of};
 use clamber::{Allows, Pose, Vec3};
 use clamber_planner::{Geometry, Navigation, Planner, PlannerConfig, PlannerError};
 use testbed::{Level, Piece, Setup};
 
-/// With no time for any link, so that only the navmesh is baked.
-fn walking(setup: &Setup) -> PlannerConfig {
+/// A config whose time limit rules out every link, so that only the navmesh is baked.
+fn navmesh_only(setup: &Setup) -> PlannerConfig {
     let config = config_of(setup);
     config.with_links(config.links.with_max_seconds(0.01))
 }
@@ -18,7 +18,7 @@ fn slab(height: f32) -> Piece {
 #[test]
 fn each_of_300_storeys_has_its_floor() {
     let (setup, heights) = (Setup::default(), || (0..300).map(|storey| 3.0 * storey as f32 - 100.0));
-    let planner = bake_with(walking(&setup), &setup, &Level::new(heights().map(slab)));
+    let planner = bake_with(navmesh_only(&setup), &setup, &Level::new(heights().map(slab)));
     assert_eq!(planner.skipped().count(), 0);
     for height in heights() {
         let path = planner.path([1.3, height, 1.3], [2.2, height, 2.2]).unwrap();
@@ -39,7 +39,7 @@ fn a_stair_of_70_turns_in_one_tile_is_walked_from_bottom_to_top() {
             .shifted([4.0, 0.0, 4.0])
     };
     let (setup, level) = (Setup::default().at(30.0), Level::new((0..=70 * 16).map(step)));
-    let planner = bake_with(walking(&setup), &setup, &level);
+    let planner = bake_with(navmesh_only(&setup), &setup, &level);
     assert_eq!(planner.skipped().count(), 0);
     let (bottom, top) = (Vec3::new(2.95, 0.0, 5.05), Vec3::new(2.95, 70.0 * 2.4, 5.05));
     let mut rig = setup.spawn(level, bottom);
@@ -63,7 +63,7 @@ fn a_place_that_cannot_be_baked_is_named_and_the_rest_is_whole() {
     let heap = [Vec3::new(25.0, 9.0, 1.0), Vec3::new(31.0, 9.0, 1.0), Vec3::new(25.0, 9.0, 7.0)];
     geometry.add_mesh(&heap, &vec![[0, 1, 2]; 60_000], Pose::IDENTITY, Allows::EVERYTHING).unwrap();
 
-    let baked = Planner::bake(walking(&setup), &world, &geometry, |_| {}).unwrap();
+    let baked = Planner::bake(navmesh_only(&setup), &world, &geometry, |_| {}).unwrap();
     let loaded = Planner::load(&baked.save(), baked.config(), &geometry).unwrap();
     for planner in [&baked, &loaded] {
         let place = |error| if let PlannerError::Navmesh { near, .. } = error { near } else { Vec3::NAN };

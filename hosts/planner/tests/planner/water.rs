@@ -1,4 +1,4 @@
-//! Water as a place: waded, swum to, and set off from.
+//! Routes that wade through water, end in it or start from it.
 
 use crate::common::{bake, blank, finish, go, in_three_spaces, navigator_to, step_toward, yard};
 use clamber::{CharacterInput, Mode, Move, Vec3};

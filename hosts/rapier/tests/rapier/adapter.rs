@@ -8,7 +8,7 @@ use clamber_rapier::{RapierQuery, apply_impulses, collider_handle};
 use rapier3d::prelude::*;
 use testbed::assert_near;
 
-/// The adapter, with one fault in its masses or its gathering, or none.
+/// The adapter, optionally with one injected fault in its mass data, filtering or gathering.
 struct Faulty<'a>(RapierQuery<'a>, Option<Cause>);
 
 impl SpatialQuery for Faulty<'_> {

@@ -1,4 +1,4 @@
-//! A walled yard full of things of every mass, and a player who mashes the keys and now and then lets go of them.
+//! A soak test: a walled yard of dynamic props of widely varying mass, and random input with idle spells.
 
 use clamber::{CapsuleSweep, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Mode, Vec3};
 use clamber::{SpatialQuery, Sweep, SweepFilter};
@@ -9,14 +9,14 @@ use testbed::{Random, audit};
 
 const HERO: CharacterConfig = CharacterConfig::DEFAULT;
 const GRAVITY: f32 = 9.81;
-/// The deepest that the body may be in something that outweighs it: what that moves by in a step at 30 Hz and a walking pace.
+/// The deepest allowed penetration into a heavier prop, in metres: its travel in one 30 Hz step at walking speed.
 const MAX_SINKING: f32 = 0.05;
-/// The energy that a rest may gain, in joules: the body lifted by that much.
+/// The energy that may be gained while idle, in joules: enough to lift the body by `MAX_SINKING`.
 const MAX_GAIN: f32 = HERO.body.mass * GRAVITY * MAX_SINKING;
-/// The longest that it may be off the ground, in seconds: a jump takes under one, and sliding off a ball as long again.
+/// The longest allowed time in the air, in seconds. A jump takes under 1 s, and sliding off a ball as long again.
 const MAX_AIRBORNE: f32 = 3.0;
 
-/// Lengths in its methods are the scene's.
+/// Its methods measure in scene space (metres, Y up), whatever the host's `space`.
 struct Yard {
     physics: PhysicsWorld,
     space: Space,
@@ -51,12 +51,12 @@ impl Yard {
         Self { physics, space, hero, own }
     }
 
-    /// With how deep the body is in the level, and in what outweighs it.
+    /// Also returns the body's penetration depths: `[into the level, into a heavier prop]`.
     fn step(&mut self, input: &CharacterInput) -> (CharacterOutput, [f32; 2]) {
         let physics = &mut self.physics;
         physics.step();
         let pipeline = physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(self.own));
-        // The walls are no way out.
+        // The walls are unclimbable, so that the body stays in the yard.
         let allows = |_, it: &Collider| if it.parent().is_some() { Default::default() } else { clamber::Allows::STAND };
         let world = RapierQuery::new(pipeline).with_gravity(physics.gravity).with_allows(&allows);
         let output = self.hero.update(&world, input, physics.integration_parameters.dt).expect("a valid frame");
@@ -76,7 +76,8 @@ impl Yard {
         self.physics.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic())
     }
 
-    /// Kinetic and potential. The body falls by its own gravity. Its legs follow the ground at no cost, as over a fixed edge.
+    /// Total kinetic and potential energy. The body uses its own gravity. While it is grounded its own vertical
+    /// velocity is left out, as following the ground costs no energy.
     fn energy(&self) -> f32 {
         let (space, body) = (self.space, self.hero.output().body);
         let of_prop = |it: &RigidBody| {
@@ -88,11 +89,11 @@ impl Yard {
     }
 }
 
-/// Plays for about this long, and lists the first fault of each kind. Odd seeds are in centimetres, with Z up.
+/// Plays for about `seconds`, and lists the first fault of each kind. Odd seeds are in centimetres, with Z up.
 pub fn soak(seed: u64, hz: f32, seconds: f32) -> Vec<String> {
     let (space, mut random) = ([Space::SAME, Space::UNREAL][seed as usize % 2], fastrand::Rng::with_seed(seed));
     let (mut yard, mut faults, mut frame) = (Yard::new(space, hz, &mut random), Vec::<String>::new(), 0.0);
-    // It falls from a jump off two crates at the most, and nothing bounces off it at over twice its own speed.
+    // The longest fall is a jump off two stacked crates. A prop bounces off the body at no more than twice its speed.
     let top_speed = HERO.mover.sprint_speed.hypot((2.0 * HERO.body.gravity * (2.4 + HERO.mover.jump_height)).sqrt());
     let mut airborne = 0.0;
     while frame < seconds * hz {
@@ -109,13 +110,15 @@ pub fn soak(seed: u64, hz: f32, seconds: f32) -> Vec<String> {
             let height_before = height(&yard);
             let (output, [in_level, in_prop]) = yard.step(&input.with_jump(std::mem::take(&mut jumps)));
             let fastest = yard.props().map(|it| it.linvel().length()).fold(0.0, f32::max) / space.scale;
-            // A move does work of its own, and so does standing up.
+            // Moves and standing up add energy, so it is checked only while idle.
             let is_passive = is_resting && matches!(output.mode, Mode::Ground | Mode::Air);
-            // Legs that are still walking lift it up a step. A prop lifts it against the engine's gravity, which is the weaker.
+            // Rising is allowed to add energy: all of m g h if the body is still walking up a step. If a prop lifts it,
+            // the prop works against the engine's weaker gravity, and only the difference is new.
             let is_walking = output.body.own_velocity() != Vec3::ZERO;
-            let unpaid = if is_walking { HERO.body.gravity } else { HERO.body.gravity - GRAVITY };
+            let uncounted_gravity = if is_walking { HERO.body.gravity } else { HERO.body.gravity - GRAVITY };
             let rise = (height(&yard) - height_before).max(0.0) * f32::from(output.mode == Mode::Ground);
-            budget = is_passive.then(|| budget.map_or(yard.energy(), |it: f32| it + HERO.body.mass * unpaid * rise));
+            budget = is_passive
+                .then(|| budget.map_or(yard.energy(), |it: f32| it + HERO.body.mass * uncounted_gravity * rise));
             airborne = if output.mode == Mode::Air { airborne + 1.0 / hz } else { 0.0 };
             let checks = [
                 ("crushed", f32::from(output.events.contains(&Event::Crushed)), 0.0),

@@ -12,7 +12,7 @@ const BOUNCE: f32 = 1.0 + CharacterConfig::DEFAULT.push.restitution;
 const GRAVITY: f32 = 9.81;
 const RATES: [f32; 3] = [30.0, 60.0, 144.0];
 
-/// The character has a kinematic collider of its own, which must not shove things a second time.
+/// The character has its own kinematic collider, which must not push props a second time.
 struct Yard {
     physics: PhysicsWorld,
     hero: Character,
@@ -39,7 +39,7 @@ impl Yard {
         self.add(at(0.0, half, z), ColliderBuilder::cuboid(half, half, half), mass)
     }
 
-    /// It flies level at `height`, from 3 away, toward -Z.
+    /// Throws a ball with no gravity toward -Z, from z = 3 at `height`.
     fn throw(&mut self, height: f32, speed: f32, mass: f32) -> RigidBodyHandle {
         let body = at(0.0, height, 3.0).linvel(Vec3::NEG_Z * speed).gravity_scale(0.0);
         self.add(body, ColliderBuilder::ball(0.2), mass)
@@ -111,7 +111,7 @@ fn a_bullet_touches_the_collider_before_it_bounces() {
             let mut yard = Yard::new(hz, Vec3::ZERO);
             let bullet = yard.throw(1.0, speed, 0.05);
             yard.until_struck(bullet);
-            // Their radii come to 0.5.
+            // The radii of the ball and the capsule sum to 0.5.
             assert_near!(yard.place(bullet).z, 0.49, 0.01, "{speed} m/s at {hz} Hz");
         }
     }
@@ -122,7 +122,7 @@ fn a_volley_of_balls_moves_the_body_a_few_millimetres() {
     for hz in RATES {
         let mut yard = Yard::new(hz, Vec3::ZERO);
         let balls = [0.5, 1.0, 1.5].map(|height| yard.throw(height, 20.0, 0.1));
-        // One starts inside it.
+        // This ball starts inside the capsule.
         yard.add(at(0.2, 1.0, 0.0), ColliderBuilder::ball(0.1), 0.1);
         assert_near!(yard.play(1.0, STILL).last().unwrap().root.position.length(), 0.0, 0.005, "{hz} Hz");
         assert!(balls.iter().all(|ball| yard.place(*ball).z > 1.0), "{hz} Hz");
@@ -219,7 +219,7 @@ fn a_heavy_crate_is_climbed_and_a_tall_one_tips() {
     assert!(yard.play(1.5, forward()).iter().any(|it| it.mode == Mode::Ground && it.root.position.y > 1.49));
     assert_near!(yard.place(heavy).z, -2.0, 0.1);
 
-    // A climber's 80 kg at 0.35 from the foot outweighs 70 kg at 0.15.
+    // Moments about the crate's bottom edge: the climber's 80 kg at 0.35 m outweighs its own 70 kg at 0.15 m.
     let mut yard = Yard::new(60.0, Vec3::ZERO);
     let tall = yard.add(at(0.0, 2.5, -1.0), ColliderBuilder::cuboid(1.0, 2.5, 0.15), 70.0);
     assert!(yard.play(1.0, forward()).iter().any(|it| it.mode == Mode::Climb));
@@ -411,7 +411,7 @@ fn kinematic_characters_shoulder_each_other() {
 }
 
 #[test]
-fn a_recording_among_crates_plays_again_to_the_bit() {
+fn a_recording_among_crates_replays_bit_for_bit() {
     let mut yard = Yard::new(60.0, Vec3::ZERO);
     yard.add_crate(-2.0, 0.4, 8.0);
     yard.throw(1.0, 9.0, 30.0);

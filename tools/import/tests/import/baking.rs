@@ -1,3 +1,5 @@
+//! Baking clips into a set: loops, roles, tags, trimming and bad clips.
+
 use clamber::animation::{Bone, Playhead, Role};
 use clamber::{AnimationSet, Quat, Vec3};
 use clamber_import::{Baker, ImportError, MAX_SECONDS};

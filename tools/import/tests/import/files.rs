@@ -1,3 +1,5 @@
+//! Reading BVH and glTF files, both valid and broken.
+
 use base64::Engine;
 use clamber::reexports::glam::EulerRot;
 use clamber_import::{Asset, ImportError};
@@ -114,6 +116,7 @@ fn gltf(asset: &Asset) -> (serde_json::Value, Vec<u8>) {
 #[test]
 fn a_gltf_file_reads_with_its_buffer_inside_or_beside_it() {
     let (mut root, buffer) = gltf(&walker());
+    // Only writes the buffer beside the glTF file.
     load("my clips.bin", &buffer).unwrap_err();
     for uri in [
         "my%20clips.bin".to_owned(),

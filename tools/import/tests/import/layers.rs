@@ -1,4 +1,4 @@
-//! What a game does with its hero: one-shots, limbs that it keeps, a look, an aim and a hand on a rope.
+//! What a game layers over the figure: one-shots, limbs that it animates itself, look-at, aim and hand targets.
 
 use clamber::animation::Bone;
 use clamber::figure::{Joint, Joints};
@@ -29,7 +29,7 @@ impl Game {
         self.one_shot = how.with_clip(OneShot::new(&walker::set(), name).unwrap().clip);
     }
 
-    fn play(&mut self, script: &str, direct: impl Fn(&mut FigureInput)) -> Vec<Posed> {
+    fn play(&mut self, script: &str, edit_input: impl Fn(&mut FigureInput)) -> Vec<Posed> {
         let (Setup { hz, space, .. }, set) = (self.rig.setup, walker::set());
         let frame = |input: CharacterInput| {
             let (now, skeleton) = (self.rig.now.output, self.puppet.figure.rig());
@@ -38,7 +38,7 @@ impl Game {
             let mut input =
                 self.rig.step(&input.with_one_shot(played)).output.figure_input().with_one_shot(self.one_shot);
             self.ends.extend(played.finished.map(|_| self.rig.now.time));
-            direct(&mut input);
+            edit_input(&mut input);
             self.puppet.pose_with(&mut self.rig, &input, false).unwrap()
         };
         Hold::script(script).into_iter().flat_map(|hold| hold.inputs(hz)).map(frame).collect()
@@ -131,7 +131,8 @@ fn a_torch_hand_is_left_out_of_a_climb() {
     let mut raised = Joints([Quat::IDENTITY; Joint::COUNT]);
     Joint::ARMS[0].into_iter().for_each(|joint| raised[joint] = Quat::from_rotation_z(-FRAC_PI_2));
     let raised = rest.corrected(Vec3::ZERO, &raised);
-    // By the game's own player; by the game over the figure's walk; by nobody, on a skeleton that a host passes on at rest.
+    // The arm is posed by the game's own animation; by the game, over the procedural walk; and by nobody, as the host
+    // passes in the rest pose.
     for (walk, pose, expected) in [(0.0, raised, Vec3::NEG_X), (1.0, raised, Vec3::NEG_X), (1.0, rest, Vec3::NEG_Y)] {
         let mut game = Game::new(Setup::default(), [Piece::wall(9.0, 1.0)]);
         let frames = game.play("3:w", |input| {

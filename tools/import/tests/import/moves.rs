@@ -103,7 +103,7 @@ fn a_vaults_clip_plants_its_hand_on_a_fence_of_any_height_and_angle() {
 
 #[test]
 fn a_mantles_clip_holds_the_real_lip_and_ends_on_the_top() {
-    // From 3 m up it is a top-out, which starts part of the way through the clip.
+    // At 3 m it is a top-out, which starts part of the way through the clip.
     for height in [1.6, 2.25, 3.0] {
         let attempt = Attempt { height, depth: 9.0, run_up: 0.4, ..RUN };
         let (frames, mut rig) = obstacles::play(Setup::default(), puppet(acrobat::set()), attempt);

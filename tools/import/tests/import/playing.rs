@@ -1,3 +1,5 @@
+//! The figure playing a baked set.
+
 use clamber::figure::Joint;
 use clamber::{AnimationSet, CharacterInput, Mode, Vec3};
 use clamber_import::Humanoid;
@@ -8,7 +10,7 @@ use testbed::posing::{Posed, Puppet, measure};
 use testbed::walker::{ANKLE, PLAIN, STANDING, Stance, bake};
 use testbed::{Level, Piece, Rig, Setup, assert_near};
 
-/// The left arm's angle in each tells which clip is playing.
+/// Each clip holds the left arm at a different angle, which shows which one is playing.
 const SIGNALS: [(&str, f32); 5] =
     [("Jump", 0.6), ("Fall", 1.2), ("Land", 1.8), ("Swim_Idle", 2.4), ("Crouch_Idle", -0.6)];
 
@@ -124,8 +126,8 @@ fn a_strafe_steps_along_its_travel_and_keeps_its_chest_forward() {
     for (times, along) in [(1.0..2.0, Vec3::X), (3.9..4.9, Vec3::Z)] {
         let steady: Vec<&Posed> = frames.iter().filter(|posed| times.contains(&posed.time)).collect();
         let range = |axis: Vec3| {
-            let reach = || steady.iter().map(|posed| (posed.legs[0][2] - posed.hips()).dot(axis));
-            reach().fold(f32::MIN, f32::max) - reach().fold(f32::MAX, f32::min)
+            let ankle_offsets = || steady.iter().map(|posed| (posed.legs[0][2] - posed.hips()).dot(axis));
+            ankle_offsets().fold(f32::MIN, f32::max) - ankle_offsets().fold(f32::MAX, f32::min)
         };
         assert!(
             range(along) > 0.6 && range(along.cross(Vec3::Y)) < 0.15,
@@ -151,7 +153,7 @@ fn a_moving_deck_changes_nothing() {
 }
 
 #[test]
-fn a_frame_rolls_back_to_the_bit_and_allocates_nothing() {
+fn a_frame_rolls_back_bit_for_bit_and_allocates_nothing() {
     let (mut rig, mut puppet) = on_floor([Piece::wall(3.0, 4.0).shifted([0.0, 0.0, -5.0])]);
     let set = puppet.animations.unwrap();
     for input in Hold::script("0.3:- 0.5:d 0.4:wj 4:w 0.5:k").into_iter().flat_map(|hold| hold.inputs(60.0)) {
@@ -175,6 +177,6 @@ fn the_drawn_root_trails_a_dead_stop_and_never_by_more_than_its_limit() {
     let frames = play(&mut rig, &mut puppet, "0.3:- 3:wr");
     let lags: Vec<f32> = frames.iter().map(|posed| posed.hips().z - posed.input.root.position.z).collect();
     assert!(lags.iter().all(|lag| (-0.02..=0.3).contains(lag)) && lags.iter().any(|lag| *lag > 0.2), "{lags:?}");
-    // The capsule loses all of 6.5 m/s in a frame.
+    // The capsule stops from 6.5 m/s in one frame.
     assert!(measure(&frames, &mut rig.oracle, |_| true).hip_jolt < 0.5 * 6.5);
 }

@@ -1,3 +1,5 @@
+//! Import and playback of the real rigs and captured takes in `CLAMBER_DATA`.
+
 use clamber::animation::{Playhead, Role};
 use clamber::{AnimationSet, Axes, CharacterInput, FigureRig, Mode, Vec3};
 use clamber_import::{Asset, Baker, ClipReport, Humanoid, ImportError, Tag};
@@ -98,7 +100,7 @@ fn a_rig_with_no_hand_bones_runs_with_its_own_clips() {
     }
 }
 
-/// A take with a tag, and what was made of it.
+/// Bakes one tagged take. Returns the set's bytes and the clip's report.
 fn tagged_take(folder: &str, name: &str, tag: &str) -> (Vec<u8>, ClipReport) {
     let mut baker = Baker::default();
     baker.tag(name, tag.parse::<Tag>().unwrap());
@@ -171,8 +173,9 @@ fn the_humanoids_stroke_advances_by_distance_with_its_head_out() {
         let frames =
             hold(&mut Setup::default().spawn(pool, Vec3::new(0.0, 2.0, 17.0)), humanoid_with(&bytes), stick, 720);
         assert!(frames[180..].iter().all(|posed| (3.0..3.2).contains(&posed.trunk[2].y)));
-        let reach = |posed: &Posed| posed.arms[0][2] - posed.hips();
-        let stroked: f32 = frames[180..].windows(2).map(|pair| reach(&pair[0]).distance(reach(&pair[1]))).sum();
+        let wrist_offset = |posed: &Posed| posed.arms[0][2] - posed.hips();
+        let stroked: f32 =
+            frames[180..].windows(2).map(|pair| wrist_offset(&pair[0]).distance(wrist_offset(&pair[1]))).sum();
         stroked / (frames[180].hips().z - frames[719].hips().z)
     });
     assert_near!(half / whole, 1.0, 0.15);
@@ -191,7 +194,8 @@ fn hold(rig: &mut Rig, mut puppet: Puppet, stick: f32, frames: usize) -> Vec<Pos
 #[test]
 #[ignore = "needs the rigs and takes in CLAMBER_DATA"]
 fn real_rigs_get_over_plain_obstacles_with_few_snaps_or_cuts() {
-    // The knight's legs are a sixth of its height, and a fence that it takes from a stand is over its head.
+    // The knight may have some rough attempts: its legs are a sixth of its height, and a fence that it takes from
+    // standing is over its head.
     for (path, rough) in [(HUMANOID, 0), ("rigs/knight/Knight.glb", 5)] {
         let puppet = Puppet::of(rig_of(path)).unwrap();
         let all: Vec<_> = obstacles::attempts().map(|it| obstacles::figures(Setup::default(), puppet, it)).collect();

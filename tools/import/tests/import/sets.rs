@@ -1,3 +1,5 @@
+//! Baked sets: the motion-matching search, and corrupt or forged bytes.
+
 use clamber::animation::{Features, layout};
 use clamber::{AnimationSet, Axes, Figure, FigureInput, FigureRig, FootIkConfig, Mode, Pose, Vec3};
 use testbed::posing::Puppet;
@@ -60,7 +62,7 @@ fn whatever_passes_the_checksum_plays_with_no_panic_and_no_nan() {
 }
 
 #[test]
-fn so_do_forged_clips_of_moves() {
+fn forged_clips_of_moves_play_with_no_panic_and_no_nan() {
     let (bytes, mut rng) = (bake(&PLAIN.asset(acrobat::clips(&PLAIN))).bytes, fastrand::Rng::with_seed(3));
     let mut opened = 0;
     for attempt in obstacles::attempts().filter(|attempt| attempt.hz == 30.0) {

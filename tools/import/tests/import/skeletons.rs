@@ -1,3 +1,5 @@
+//! Finding a humanoid's bones from the shape of its skeleton.
+
 use clamber::animation::Bone;
 use clamber::figure::Joint;
 use clamber::{Quat, Vec3};
