@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tests the plugin, then plays the playground with real key presses under Xvfb, and takes a screenshot.
 # It needs xvfb, xauth, xdotool, a Vulkan driver and winit's X11 libraries. Pass --skip-cargo-test after a `cargo test` that
-# took in the plugin.
+# included the plugin.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 work=${CARGO_TARGET_DIR:-target}/ci
@@ -40,5 +40,5 @@ cargo build "${packages[@]}" --example playground
 tests/last_release/run.sh bevy
 xvfb-run --auto-servernum hosts/bevy/test.sh --keys
 "$playground" --station between --hold 1.5:w --size 640x360 --screenshot "$work/playground.png"
-# A picture of nothing but sky packs into a few kilobytes.
+# A screenshot of nothing but sky compresses to a few kilobytes.
 [ "$(wc -c <"$work/playground.png")" -gt 30000 ]

@@ -18,7 +18,7 @@ read -ra bullet_libraries <<<"$(pkg-config --libs bullet-float64)"
 g++ -std=c++17 -O1 -Wall -Wextra -Werror -Ihosts/c/include "${bullet_flags[@]}" hosts/c/bullet/*.cpp \
     "$built/libclamber_c.a" "${bullet_libraries[@]}" -lpthread -ldl -o "$work/bullet"
 "$work/bullet" "$work/bullet.clamber"
-# What Bullet answered plays back with no Bullet.
+# The recording holds Bullet's query results, so it replays without Bullet.
 "$built/clamber" simulate --replay "$work/bullet.clamber" | grep 'Began(TopOut)'
 
 mcs -unsafe -warnaserror -r:System.Numerics hosts/c/csharp/*.cs -out:"$work/test.exe"

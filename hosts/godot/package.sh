@@ -38,7 +38,7 @@ mkdir -p "$addon/bin/$platform"
 rm -f "$addon/bin/$platform/$library"
 cp "$built/$library" "$addon/bin/$platform"
 cp hosts/godot/clamber.gdextension LICENSE "$addon"
-# Godot 4.6 crashes at the end of a headless import in which it first finds an extension, so it is told beforehand.
+# Godot 4.6 crashes at the end of a headless import that discovers a new extension, so register it beforehand.
 list=$addon/../../.godot/extension_list.cfg
 mkdir -p "$(dirname "$list")"
 grep -qs clamber.gdextension "$list" || echo res://addons/clamber/clamber.gdextension >>"$list"

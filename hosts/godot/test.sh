@@ -15,7 +15,7 @@ fail() {
     exit 1
 }
 
-# A script's error stops nothing in Godot, so the log is read.
+# Godot carries on after a script error, so the log is checked as well as the exit status.
 cleanly() {
     timeout 300 "$GODOT" --path "$project" "$@" >"$log" 2>&1 || fail "Godot failed: $*"
     ! grep -q 'ERROR' "$log" || fail "Godot logged an error: $*"
@@ -48,7 +48,7 @@ press_keys() {
     echo "Real keys went down the street, through the canal and up the keep."
 }
 
-# Each engine has a copy of the project, so that they run side by side.
+# Each physics engine gets a copy of the project, so that both can run in parallel.
 examine() {
     local copy=$project-${1// /} log=$log-${1// /}
     rm -rf "$copy" && cp -r "$project" "$copy" && cp -r hosts/godot/tests "$copy"
@@ -67,7 +67,7 @@ if [ "${1:-}" = --keys ]; then
     exit
 fi
 
-# Clippy denies the other calls that panic, but the bindings' own macros make this one.
+# `cast` can panic. Clippy denies the other such calls, but can't deny this one, as the bindings' macros expand to it.
 if grep -rnE '\.cast(::<|\(\))' hosts/godot/src --exclude help.rs; then
     echo "Use try_cast." >&2
     exit 1

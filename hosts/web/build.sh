@@ -5,8 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 target=${CARGO_TARGET_DIR:-target}
 
-# A folder of its own, so that another compiler does not make the rest build again.
-# SIMD makes it smaller too, and every current browser has that.
+# A separate target folder, so that a different compiler does not invalidate the native build.
+# SIMD also makes the module smaller, and every current browser supports it.
 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128 PATH=${WASM_RUST:+$WASM_RUST:}$PATH CARGO_TARGET_DIR=$target/web \
     cargo build --locked -p clamber-web -p clamber-web-routes -p clamber-unpack --profile web --target wasm32-unknown-unknown
 rm -rf hosts/web/{dist,js/wasm}
@@ -23,7 +23,7 @@ fi
 
 cd hosts/web
 node scripts/generate.js
-# Editors read the docs from the declarations, so the code is packed without them.
+# Editors read doc comments from the .d.ts files, so they are stripped from the JavaScript.
 npx tsc --emitDeclarationOnly
 npx tsc --removeComments --declaration false --noCheck
 mkdir dist/wasm && cp js/wasm/packed.js dist/wasm && cp js/routes/packed.js dist/routes

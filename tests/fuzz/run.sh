@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fuzzes the readers of packets, recordings and animation sets, each for this many seconds. With --lint it only checks the source.
+# Fuzzes the readers of packets, recordings and animation sets, each for $1 seconds (60 by default).
+# With --lint it only checks the source.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")

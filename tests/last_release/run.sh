@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the examples in the last release's manual on today's library, but for those in `exceptions.txt`.
+# Runs the examples in the last release's manual against the current library, except those in `exceptions.txt`.
 set -euo pipefail
 usage="usage: run.sh rust | bevy | web PROJECT | godot PROJECT
   Each host's test.sh runs its own, and sets up the PROJECT that has today's package in it."
@@ -28,7 +28,7 @@ code_of() {
     fenced "$1" | sed '1d;$d'
 }
 
-# Sets `examples` to those in a language that have no exception, from the pages that `grep` picks by the other arguments.
+# Sets `examples` to those in language $1, less the exceptions. The other arguments go to `grep`, to filter by page.
 select_examples() {
     local found example
     found=$(find_examples "$1" | grep "${@:2}") || fail "$release has no $1 example."
@@ -49,7 +49,7 @@ check_exceptions() {
     done <"$exceptions"
 }
 
-# Takes a flag for Cargo's targets, which makes it reuse the build that the tests had, and the crates to link.
+# Runs `examples` as doctests. $1 is a Cargo target flag, chosen to reuse the tests' build. The rest are crates to link.
 doctest() {
     local built crate example library externs=() page=$target/tmp/last_release_$2.md
     built=$(cargo build "${packages[@]}" --lib "$1" --message-format json-render-diagnostics)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks that one roam has the committed hash on x86-64, aarch64 and wasm32, and that the core links with no allocator.
+# Checks a seeded roam's committed hash on x86-64, aarch64 and wasm32, and that the core links with no allocator.
 # It needs a Rust with those targets, and node, qemu-aarch64 and aarch64-linux-gnu-gcc. A change of behaviour changes
 # the hash: `--update` rewrites it from x86-64, and the other platforms must then agree.
 set -euo pipefail
@@ -28,7 +28,7 @@ expect() {
 [ "${1:-}" != --update ] || natively >tests/portable/hash.txt
 ! grep -qx 0000000000000000 tests/portable/hash.txt || { echo "The roam failed, or missed a mode." && exit 1; }
 expect x86-64 "$(natively)"
-# The bits must not depend on the optimiser either, and this is quicker to build.
+# The hash must not depend on the optimisation level either, and this is quicker to build.
 export CARGO_PROFILE_RELEASE_OPT_LEVEL=1
 expect aarch64 "$(natively --target aarch64-unknown-linux-gnu)"
 expect wasm32 "$(on_wasm)"

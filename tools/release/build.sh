@@ -32,7 +32,7 @@ compile() {
     [ "$profile" = debug ] || cargo build -p "$1" "${cargo_flags[@]}"
 }
 
-# Python's module is on all three systems, and `zip` is not.
+# Python's zipfile is on all three systems, and `zip` is not.
 zip_folder() {
     python3 -m zipfile --create "$out/$2.zip" "$1"
 }
@@ -83,7 +83,7 @@ build_unity() {
     sed "s/@VERSION@/$version/" tools/release/unity/package.json >"$root/package.json"
     cp hosts/c/csharp/{Clamber,Native}.cs tools/release/unity/Clamber.asmdef "$root/Runtime"
     if [[ $triple == *-apple-darwin ]]; then
-        # Unity takes one library for both of a Mac's processors.
+        # Unity takes one universal library for both Mac architectures.
         lipo -create "${CARGO_TARGET_DIR:-target}"/*-apple-darwin/"$profile/$library" -output "$plugins/$library"
     else
         cp "$built/$library" "$plugins"

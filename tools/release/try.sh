@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Unpacks this machine's downloads outside the checkout, and has each get a character onto a roof, with no Rust on the path.
+# Smoke-tests this machine's downloads: unpacks each outside the checkout, and has it climb a character onto a roof.
+# All but the crates run with no Rust on the path.
 set -euo pipefail
 usage="usage: try.sh FOLDER [crates | rapier-crate | bevy-crate | web | c | unity | command | godot]...
   With no part named, it tries them all. \`bevy-crate\` takes several minutes."
@@ -15,7 +16,7 @@ profile=release
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# Every program on the path, but Rust's.
+# Symlinks to every program on the path, except Rust's.
 mkdir "$scratch/bin"
 IFS=: read -ra folders <<<"$PATH"
 for folder in "${folders[@]}"; do [ ! -d "$folder" ] || cp -sn "$(realpath "$folder")"/* "$scratch/bin" 2>/dev/null || true; done
@@ -29,7 +30,7 @@ on_the_roof() {
     without_rust "$@" | grep -x 'ground at height 4.0'
 }
 
-# The first block in a language.
+# Prints the first fenced block in language $1 from the Markdown file $2.
 example() {
     sed -n "/^\`\`\`$1/,/^\`\`\`\$/{/^\`\`\`\$/q;/^\`\`\`/!p}" "$2"
 }
@@ -88,7 +89,7 @@ try_c() {
     on_the_roof build/roof_shared
 }
 
-# On Mono, as Unity's own is not to be had without a licence.
+# On Mono, as Unity's own runtime needs a licence.
 try_unity() {
     cp -r "$downloads"/org.clamber.locomotion/Runtime .
     unzip -qj "$downloads"/clamber-[0-9]*-"$platform".zip
@@ -100,7 +101,7 @@ try_unity() {
 try_command() {
     unzip -qj "$downloads"/clamber-[0-9]*-"$platform".zip
     without_rust ./clamber simulate "$repository/tools/release/trial/house.obj" --start 0,0,0 --hold 4:w --trace trace.csv
-    # The lower sphere's centre is a radius and a skin over the roof.
+    # The lower sphere's centre is at roof height + radius + skin.
     tail -n 1 trace.csv | grep -E '^[0-9.]+,ground,[-0-9.]+,4\.3'
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the conformance kit, a game's habits and dynamic bodies on the Jolt adapter, compiles it in double precision, and
-# runs it beside Jolt's own character, with one round of the benchmark for its checks.
+# Tests the Jolt adapter: the conformance kit, common game usage, dynamic bodies, a double-precision build, and a
+# comparison with Jolt's own character. The benchmark runs once, for its assertions.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
 . hosts/c/jolt/build.sh

@@ -1,7 +1,7 @@
 extends Skeleton3D
 ## A skeleton with the humanoid profile's names and a capsule on each bone, in place of a model.
 
-## Each bone's name, parent, start, end and radius. A name with a star is on both sides.
+## Each bone's name, parent, start, end and radius. `*` stands for both Left and Right.
 const BONES: Array[Array] = [
 	["Hips", "", Vector3(0, 0.92, 0), Vector3(0, 1.02, 0), 0.14],
 	["Spine", "Hips", Vector3(0, 1.09, 0), Vector3(0, 1.38, 0), 0.15],
@@ -26,23 +26,25 @@ func _ready() -> void:
 			var mirror := Vector3(-1 if side == "Left" else 1, 1, 1)
 			var bone := add_bone(str(row[0]).replace("*", side))
 			var parent := find_bone(str(row[1]).replace("*", side))
-			var above := Vector3.ZERO if parent < 0 else get_bone_global_rest(parent).origin
+			var parent_origin := Vector3.ZERO if parent < 0 else get_bone_global_rest(parent).origin
 			set_bone_parent(bone, parent)
-			set_bone_rest(bone, Transform3D(Basis(), row[2] * mirror - above))
-			_dress(bone, (row[3] - row[2]) * mirror, row[4], material)
+			set_bone_rest(bone, Transform3D(Basis(), row[2] * mirror - parent_origin))
+			_attach_capsule(bone, (row[3] - row[2]) * mirror, row[4], material)
 	reset_bone_poses()
 
 
-func _dress(bone: int, span: Vector3, radius: float, material: Material) -> void:
+func _attach_capsule(bone: int, span: Vector3, radius: float, material: Material) -> void:
 	var capsule := CapsuleMesh.new()
 	capsule.radius = radius
 	capsule.height = span.length() + 2.0 * radius
 	capsule.radial_segments = 12
 	capsule.material = material
-	var look := MeshInstance3D.new()
-	look.mesh = capsule
-	look.transform = Transform3D(Basis(Quaternion(Vector3.UP, span.normalized())), span / 2.0)
+	var mesh_instance := MeshInstance3D.new()
+	mesh_instance.mesh = capsule
+	mesh_instance.transform = Transform3D(
+		Basis(Quaternion(Vector3.UP, span.normalized())), span / 2.0
+	)
 	var attachment := BoneAttachment3D.new()
-	attachment.add_child(look)
+	attachment.add_child(mesh_instance)
 	add_child(attachment)
 	attachment.bone_idx = bone

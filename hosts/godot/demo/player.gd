@@ -29,7 +29,7 @@ const KEYS: Dictionary[StringName, Key] = {
 	&"request": KEY_Q,
 	&"next": KEY_N,
 }
-const LOWEST := -20.0
+const KILL_HEIGHT := -20.0
 
 @export var label: Label
 @export var town: Town
@@ -64,7 +64,7 @@ func _physics_process(_delta: float) -> void:
 		global_transform = town.stations[_station].global_transform
 		velocity = Vector3.ZERO
 		print("at the sign: %s" % town.stations[_station].get_meta(&"extras").title)
-	if position.y < LOWEST:
+	if position.y < KILL_HEIGHT:
 		position = Vector3.ZERO
 	if refusal != _last_refusal and refusal:
 		print("refused: %s" % refusal)

@@ -1,11 +1,11 @@
 extends ClamberMove
 ## Hold grab near a rope to swing from it, and press jump to fly off.
 
-## In metres: how far over the body's middle the hands are, their reach, and the gap between them.
+## In metres: the hands' height above the capsule's centre, their grab range, and their spacing.
 const HAND_HEIGHT := 0.85
 const GRAB_RANGE := 1.1
 const GRIP := 0.12
-## How hard the stick pumps the swing, in m/s², and the upward speed that a jump adds.
+## How hard the stick pumps the swing, in m/s², and the upward speed that a jump adds, in m/s.
 const PUMP := 3.0
 const HOP := 4.0
 
@@ -30,7 +30,7 @@ func _propose(now: Dictionary) -> bool:
 
 func _step(now: Dictionary) -> void:
 	velocity += (now.gravity + now.stick * PUMP) * now.dt
-	# The hands go where they would, and the rope then pulls them back.
+	# Integrate freely, then clamp the hands to within `length` of the hook.
 	var hands := _hands_of(now)
 	var wanted: Vector3 = hands + velocity * now.dt
 	velocity = (hook + (wanted - hook).limit_length(length) - hands) / now.dt

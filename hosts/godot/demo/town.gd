@@ -1,7 +1,7 @@
 extends Node3D
-## Makes the water, the props, the rope and the signs from the extras of the town's nodes.
+## Makes the water, the props, the rope and the signs from the glTF extras of the town's nodes.
 
-const BESIDE_START := Vector3(1.05, 1.1, -0.9)
+const SIGN_OFFSET := Vector3(1.05, 1.1, -0.9)
 
 var stations: Array[Node3D] = []
 
@@ -12,9 +12,9 @@ func _ready() -> void:
 		if extras.has("clamber_water"):
 			_add_box(node, node, Area3D.new())
 		elif extras.has("mass"):
-			_loosen(node, extras.mass, extras.hinged)
+			_make_rigid_body(node, extras.mass, extras.hinged)
 		elif extras.has("goal"):
-			_signpost(node, extras.title)
+			_add_sign(node, extras.title)
 		elif extras.has("length"):
 			_hang_rope(node, extras.length)
 
@@ -27,7 +27,7 @@ func _add_box(parent: Node, mesh: MeshInstance3D, body: CollisionObject3D) -> vo
 	parent.add_child(body)
 
 
-func _loosen(mesh: MeshInstance3D, mass: float, is_hinged: bool) -> void:
+func _make_rigid_body(mesh: MeshInstance3D, mass: float, is_hinged: bool) -> void:
 	var body := RigidBody3D.new()
 	body.mass = mass
 	body.transform = mesh.transform
@@ -40,11 +40,11 @@ func _loosen(mesh: MeshInstance3D, mass: float, is_hinged: bool) -> void:
 		hinge.node_a = body.get_path()
 
 
-func _signpost(station: Node3D, title: String) -> void:
+func _add_sign(station: Node3D, title: String) -> void:
 	stations.append(station)
 	var label := Label3D.new()
 	label.text = "%d  %s" % [stations.size(), title]
-	label.position = BESIDE_START
+	label.position = SIGN_OFFSET
 	station.add_child(label)
 
 
@@ -53,7 +53,7 @@ func _hang_rope(hook: Node3D, length: float) -> void:
 	cord.top_radius = 0.03
 	cord.bottom_radius = 0.03
 	cord.height = length
-	var look := MeshInstance3D.new()
-	look.mesh = cord
-	look.position.y = -length / 2.0
-	hook.add_child(look)
+	var mesh_instance := MeshInstance3D.new()
+	mesh_instance.mesh = cord
+	mesh_instance.position.y = -length / 2.0
+	hook.add_child(mesh_instance)

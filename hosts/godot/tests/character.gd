@@ -139,7 +139,7 @@ func test_a_rollback_plays_again_to_the_same_place():
 	check(hero.load_state(state) and hero.transform != first, "to go back")
 	check(play.call(60) == first, "the same transform")
 	check(not hero.load_state(state.slice(0, 20)), "a short state to be refused")
-	logged("`state` is refused")
+	expect_error("`state` is refused")
 	check(hero.transform == first, "no change")
 
 
@@ -149,7 +149,7 @@ func test_bad_input_is_logged_once_and_leaves_it_as_it_was():
 	await wait(0.1)
 	hero.force = Vector3(NAN, 0, 0)
 	await wait(0.5)
-	logged("`input.force` is NaN")
+	expect_error("`input.force` is NaN")
 	hero.force = Vector3.ZERO
 	hero.movement = Vector3.FORWARD
 	await wait(0.5)

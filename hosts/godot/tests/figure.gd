@@ -4,15 +4,15 @@ extends "fixture.gd"
 var drawn = {}
 
 
-func dress(hero, model, skeleton):
+func add_figure(hero, model, skeleton):
 	var figure = ClamberFigure.new()
 	hero.add_child(model)
 	skeleton.add_child(figure)
-	skeleton.skeleton_updated.connect(remember.bind(skeleton))
+	skeleton.skeleton_updated.connect(record_bones.bind(skeleton))
 	return figure
 
 
-func remember(skeleton):
+func record_bones(skeleton):
 	var origin = skeleton.get_global_transform_interpolated()
 	for bone in skeleton.get_bone_count():
 		drawn[skeleton.get_bone_name(bone)] = (origin * skeleton.get_bone_global_pose(bone)).origin
@@ -20,7 +20,7 @@ func remember(skeleton):
 
 func mannequin(hero):
 	var skeleton = Mannequin.new()
-	return dress(hero, skeleton, skeleton)
+	return add_figure(hero, skeleton, skeleton)
 
 
 func climbs_by_hand(hero, hands, hips):
@@ -102,9 +102,9 @@ func test_a_skeleton_that_is_no_humanoid_is_logged():
 	var skeleton = Skeleton3D.new()
 	skeleton.add_bone("tail")
 	ground()
-	dress(spawn(), skeleton, skeleton)
+	add_figure(spawn(), skeleton, skeleton)
 	await wait(0.2)
-	logged("Give it a `bone_map`: the bones are tail")
+	expect_error("Give it a `bone_map`: the bones are tail")
 
 
 ## An idle with the right arm level, and a slide of 2 m in a second.
@@ -132,7 +132,7 @@ func test_a_library_plays_and_a_one_shot_moves_the_body_and_is_saved_with_it():
 	figure.animations = library()
 	figure.finished.connect(func(clip): ends.append(clip))
 	check(not figure.play("Rol"), "an unknown clip to be refused")
-	logged("`Rol` is not played")
+	expect_error("`Rol` is not played")
 	await wait(1)
 	near(drawn["RightHand"] - drawn["RightUpperArm"], Vector3(0, 0, -0.56), 0.02)
 	hero.movement = Vector3.RIGHT
@@ -178,16 +178,19 @@ func test_real_rigs_run_with_their_own_libraries():
 	for file in ankles if OS.has_environment("CLAMBER_DATA") else {}:
 		var model = load_rig(file)
 		var hero = spawn()
-		var figure = dress(hero, model, model.find_children("", "Skeleton3D", true, false)[0])
+		var figure = add_figure(hero, model, model.find_children("", "Skeleton3D", true, false)[0])
 		var player = model.find_children("", "AnimationPlayer", true, false)[0]
 		figure.animations = player.get_animation_library(&"")
 		hero.stick = Vector2.UP
-		var leads = []
+		var ankle_offsets = []
 		for frame in 90:
 			await wait(1.0 / 60)
-			leads.append(drawn.get(ankles[file], Vector3.ZERO).z - hero.position.z)
+			ankle_offsets.append(drawn.get(ankles[file], Vector3.ZERO).z - hero.position.z)
 			check(frame < 5 or not figure.get_output().is_empty(), "%s to be posed" % file)
-		check(leads.slice(40).max() - leads.slice(40).min() > 0.3, "%s to stride" % file)
+		check(
+			ankle_offsets.slice(40).max() - ankle_offsets.slice(40).min() > 0.3,
+			"%s to stride" % file
+		)
 		hero.free()
 
 
@@ -209,7 +212,7 @@ func test_real_rigs_climb_over_their_own_clips():
 	for file in rigs:
 		var model = load_rig(file)
 		var hero = spawn()
-		dress(hero, model, model.find_children("", "Skeleton3D", true, false)[0]).walk_weight = 0
+		add_figure(hero, model, model.find_children("", "Skeleton3D", true, false)[0]).walk_weight = 0
 		var player = model.find_children("", "AnimationPlayer", true, false)[0]
 		var tree = AnimationTree.new()
 		tree.tree_root = AnimationNodeAnimation.new()
@@ -233,7 +236,7 @@ func test_the_whole_of_a_model_that_faces_back_is_turned_but_not_a_camera():
 	muzzle.position = Vector3(0, 1, 0.5)
 	for pair in [[pivot, model], [pivot, camera], [model, skeleton], [model, muzzle]]:
 		pair[0].add_child(pair[1])
-	dress(hero, pivot, skeleton)
+	add_figure(hero, pivot, skeleton)
 	await wait(0.2)
 	near(muzzle.global_position, Vector3(0, 1, -0.5), 0.001)
 	near(camera.global_basis.z, Vector3.BACK, 0.001)

@@ -1,5 +1,5 @@
 extends Node3D
-## What the tests build their scenes with.
+## The base class of the tests: assertions, and helpers that build a scene.
 
 const Mannequin = preload("res://mannequin.gd")
 
@@ -24,8 +24,8 @@ func near(value, expected, tolerance):
 	check(off <= tolerance, "%s within %s of %s" % [value, tolerance, expected])
 
 
-## Takes the one error that the log should hold.
-func logged(text):
+## Asserts that exactly one error was logged, containing `text`, and clears the log.
+func expect_error(text):
 	var messages = errors.messages.duplicate()
 	errors.messages.clear()
 	check(messages.size() == 1 and text in messages[0], "one error with %s: %s" % [text, messages])
@@ -37,9 +37,9 @@ func wait(seconds):
 
 
 func solid(shape, place = Vector3.ZERO, body = StaticBody3D.new()):
-	var holder = CollisionShape3D.new()
-	holder.shape = shape
-	body.add_child(holder)
+	var shape_node = CollisionShape3D.new()
+	shape_node.shape = shape
+	body.add_child(shape_node)
 	body.position = place
 	add_child(body)
 	return body

@@ -1,5 +1,5 @@
 extends "fixture.gd"
-## What a script may do to any `CharacterBody3D`.
+## Common `CharacterBody3D` idioms, used on a `ClamberCharacter`.
 
 
 class Reader:
@@ -121,7 +121,7 @@ func test_a_scale_is_kept_and_only_drawn():
 	hero.scale = Vector3.ONE * 2
 	hero.movement = Vector3.RIGHT
 	await wait(1)
-	logged("`settings.body_capsule_height`")
+	expect_error("`settings.body_capsule_height`")
 	near(hero.scale, Vector3.ONE * 2, 0.0001)
 	hero.movement = Vector3.ZERO
 	await wait(1)
@@ -129,7 +129,7 @@ func test_a_scale_is_kept_and_only_drawn():
 	near(get_world_3d().direct_space_state.intersect_ray(ray).position.y, 1.82, 0.01)
 
 
-func test_each_habit_that_does_nothing_warns_once_and_names_its_twin():
+func test_each_habit_that_does_nothing_warns_once_and_names_its_replacement():
 	ground()
 	var hero = spawn()
 	var habits = {
@@ -140,7 +140,7 @@ func test_each_habit_that_does_nothing_warns_once_and_names_its_twin():
 	}
 	for habit in habits:
 		await each_step(2.5, habit)
-		logged(habits[habit])
+		expect_error(habits[habit])
 
 
 func test_while_it_is_suspended_it_moves_as_any_character_body():
@@ -180,7 +180,7 @@ func test_a_first_person_camera_steers_it_at_any_pitch():
 	var eye = Camera3D.new()
 	hero.add_child(eye)
 	await each_step(0.1, hero.rotate_y.bind(0.01))
-	logged("set `facing` to Aim")
+	expect_error("set `facing` to Aim")
 	hero.facing = 2
 	hero.stick = Vector2.UP
 	var ahead = -hero.basis.z

@@ -29,7 +29,7 @@ func test_every_kind_of_shape_is_stood_on_at_its_true_height():
 	stands_at(await drop_at(Vector3(30, 5, 0)), 0.25)
 
 
-func test_a_height_map_is_cut_as_the_engine_cuts_it():
+func test_a_height_map_is_triangulated_as_the_engine_does_it():
 	var heights = HeightMapShape3D.new()
 	heights.map_data = PackedFloat32Array([0, 0.1, 0.2, 0])
 	solid(heights).scale = Vector3.ONE * 10
@@ -82,12 +82,12 @@ func test_csg_and_grid_maps_are_climbed_and_their_changes_are_seen():
 
 func test_a_shape_that_is_resized_or_disabled_is_followed():
 	ground()
-	var holder = wall(4.0).get_child(0)
+	var shape_node = wall(4.0).get_child(0)
 	var hero = await drop_at(Vector3(0, 4, -6))
-	holder.shape.size.y = 2
+	shape_node.shape.size.y = 2
 	await wait(1)
 	stands_at(hero, 3.0)
-	holder.disabled = true
+	shape_node.disabled = true
 	await wait(1)
 	stands_at(hero, 0.0)
 
@@ -147,7 +147,7 @@ func test_marks_come_from_groups_metadata_extras_and_ancestors():
 func test_a_bad_mark_is_logged_once():
 	ground().set_meta(&"clamber_friction", "ice")
 	stands_at(await drop_at(Vector3.ZERO), 0.0)
-	logged("`clamber_friction` must be a number from 0 to 100")
+	expect_error("`clamber_friction` must be a number from 0 to 100")
 
 
 func test_water_that_has_no_inside_is_named():
@@ -158,13 +158,13 @@ func test_water_that_has_no_inside_is_named():
 	pond.add_to_group(&"clamber_water")
 	add_child(pond)
 	await drop_at(Vector3.ZERO)
-	logged("Pond: it is marked as water")
+	expect_error("Pond: it is marked as water")
 
 
 func test_a_mark_on_one_shape_of_a_body_is_named():
 	ground().get_child(0).add_to_group(&"clamber_ladder")
 	await drop_at(Vector3.ZERO)
-	logged("a mark on one part of a body is not read")
+	expect_error("a mark on one part of a body is not read")
 
 
 func test_a_marked_area_is_water_and_another_is_not():

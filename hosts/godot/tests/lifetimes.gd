@@ -134,9 +134,9 @@ func test_its_own_physical_bones_never_block_it():
 	skeleton.add_child(ragdoll)
 	for name in ["Hips", "LeftLowerLeg", "Head"]:
 		var bone = PhysicalBone3D.new()
-		var holder = CollisionShape3D.new()
-		holder.shape = SphereShape3D.new()
-		bone.add_child(holder)
+		var shape_node = CollisionShape3D.new()
+		shape_node.shape = SphereShape3D.new()
+		bone.add_child(shape_node)
 		bone.bone_name = name
 		ragdoll.add_child(bone)
 	await wait(1)
@@ -150,9 +150,9 @@ func test_a_position_or_a_velocity_that_is_not_finite_is_refused():
 	await wait(0.1)
 	hero.velocity = Vector3(NAN, 0, 0)
 	await wait(0.1)
-	logged("`velocity` is (NaN, 0, 0)")
+	expect_error("`velocity` is (NaN, 0, 0)")
 	hero.position.x = 1e20
 	await wait(0.1)
-	logged("`position` is refused")
+	expect_error("`position` is refused")
 	near(hero.position, Vector3(1, 0, 0), 0.01)
 	await walks_on(hero)

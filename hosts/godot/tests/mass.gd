@@ -2,6 +2,7 @@ extends "fixture.gd"
 ## Rigid bodies. The expected values come from momentum and statics.
 
 const MASS = 80.0
+## 1 + the default restitution.
 const BOUNCE = 1.2
 
 
@@ -41,7 +42,7 @@ func a_collision_shares_momentum_by_mass():
 		hero.free()
 
 
-func a_crate_is_pushed_at_a_steady_pace():
+func a_crate_is_pushed_at_a_steady_speed():
 	var hero = await drop_at(Vector3.ZERO)
 	var crate = box(Vector3(1, 0.8, 1), Vector3(0, 0.4, -2), rigid(8.0))
 	hero.movement = Vector3.FORWARD
@@ -76,7 +77,7 @@ func test_momentum_and_weight_are_right_at_any_rate():
 		Engine.physics_ticks_per_second = rate
 		await wait(0.1)
 		await a_collision_shares_momentum_by_mass()
-		await a_crate_is_pushed_at_a_steady_pace()
+		await a_crate_is_pushed_at_a_steady_speed()
 		await a_raft_sinks_by_its_riders_weight()
 
 

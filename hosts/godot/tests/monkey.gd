@@ -1,17 +1,18 @@
 extends SceneTree
-## Beside a roaming character, does to the scene whatever the engine allows. The arguments after
-## `--` are a seed and a number of frames.
+## A monkey test: while a character roams, makes any edit to the scene that the engine allows.
+## The arguments after `--` are a seed and a number of frames.
 
-const Mischief = preload("mischief.gd")
-## The frames between checks that the character still answers its input.
+const MonkeyScene = preload("monkey_scene.gd")
+## The frames between checks that the character still responds to input.
 const ROUND = 400
-## How much the process may grow over the second half, in bytes: at once, as each bake's threads
-## take memory that the allocator keeps, and in each frame.
-const MAX_GROWTH = [8_000_000, 100]
+## How much the process may grow over the second half, in bytes. The fixed part covers memory that
+## the allocator keeps after each bake's threads end.
+const MAX_FIXED_GROWTH = 8_000_000
+const MAX_GROWTH_PER_FRAME = 100
 ## The engine makes a few objects once, when they are first needed.
 const MAX_NEW_OBJECTS = 5
-## The errors that the monkey asks for. The engines give those of a degenerate shape in any query.
-const ASKED_FOR = [
+## Errors that the monkey provokes. Both engines report a degenerate shape during any query.
+const EXPECTED_ERRORS = [
 	"`position` is refused",
 	"velocity` is",
 	"its model must stand upright",
@@ -28,8 +29,8 @@ const ASKED_FOR = [
 var faults = []
 
 
-## Keeps the errors that are ours: those that name our source, and any while a node of ours runs.
-class Watch:
+## Collects errors from Rust source or scripts, and any raised while one of clamber's nodes runs.
+class ErrorLog:
 	extends Logger
 	var is_ours_running = false
 	var messages = []
@@ -37,40 +38,40 @@ class Watch:
 	func _log_error(_function, file, _line, code, rationale, _notify, type, _backtraces):
 		var message = code + rationale
 		var is_ours = is_ours_running or file.ends_with(".rs") or type == ERROR_TYPE_SCRIPT
-		var is_asked_for = ASKED_FOR.any(func(text): return text in message)
-		if is_ours and type != ERROR_TYPE_WARNING and not is_asked_for:
+		var is_expected = EXPECTED_ERRORS.any(func(text): return text in message)
+		if is_ours and type != ERROR_TYPE_WARNING and not is_expected:
 			messages.append("frame %d: %s" % [Engine.get_physics_frames(), message])
 
 
 func _initialize():
 	var arguments = Array(OS.get_cmdline_user_args()).map(func(text): return int(text))
 	var frames = arguments[1] if arguments.size() > 1 else 4800
-	var watch = Watch.new()
-	OS.add_logger(watch)
+	var error_log = ErrorLog.new()
+	OS.add_logger(error_log)
 	seed(arguments[0] if arguments.size() > 0 else 1)
 	ClamberExam.set_steps_of_a_bake(randi_range(5, 40))
-	var mischief = Mischief.new()
-	mischief.watch = watch
-	root.add_child(mischief)
+	var scene = MonkeyScene.new()
+	scene.error_log = error_log
+	root.add_child(scene)
 	await physics_frame
 	var sizes = []
 	for half in 2:
 		for round in ceili(frames / 2.0 / ROUND):
 			for frame in ROUND:
-				mischief.play()
+				scene.play()
 				await physics_frame
-			if not await mischief.answers_input():
+			if not await scene.responds_to_input():
 				faults.append("frame %d: it does not answer" % Engine.get_physics_frames())
-		await mischief.clear()
+		await scene.clear()
 		sizes.append([resident_bytes(), Performance.get_monitor(Performance.OBJECT_COUNT)])
 	var growth = sizes[1][0] - sizes[0][0]
 	var objects = sizes[1][1] - sizes[0][1]
-	if growth > MAX_GROWTH[0] + MAX_GROWTH[1] * frames / 2.0 or objects > MAX_NEW_OBJECTS:
+	if growth > MAX_FIXED_GROWTH + MAX_GROWTH_PER_FRAME * frames / 2.0 or objects > MAX_NEW_OBJECTS:
 		faults.append("memory and objects grew from %s to %s" % sizes)
-	faults.append_array(watch.messages)
+	faults.append_array(error_log.messages)
 	for fault in faults.slice(0, 20):
 		print("FAULT: ", fault)
-	var summary = [frames if faults.is_empty() else 0, frames, growth / 1000, mischief.modes.keys()]
+	var summary = [frames if faults.is_empty() else 0, frames, growth / 1000, scene.modes.keys()]
 	print("%d of %d frames are clean, growing by %d kB, in the modes %s" % summary)
 	quit(int(not faults.is_empty()))
 

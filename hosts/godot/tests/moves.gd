@@ -34,7 +34,7 @@ class Stepless:
 		return true
 
 
-## It hangs at rest, 4 under its hook and 0.4 to the side.
+## A character at rest, with its hands 4 m below the hook and 0.4 m to the side.
 func swinger():
 	var hook = Node3D.new()
 	hook.position = Vector3(0, 10, 0)
@@ -106,7 +106,7 @@ func test_a_script_that_is_wrong_is_named_and_the_character_is_left_as_it_was():
 	var broken = Stepless.new()
 	hero.add_child(broken)
 	await wait(0.2)
-	logged("must have `_step(now)`")
+	expect_error("must have `_step(now)`")
 	broken.free()
 	var tether = Tether.new()
 	tether.is_meddling = true
@@ -116,9 +116,9 @@ func test_a_script_that_is_wrong_is_named_and_the_character_is_left_as_it_was():
 	hero.trigger(2)
 	await wait(0.05)
 	errors.messages.assign(errors.messages.slice(0, 1))
-	logged("may only read its character")
+	expect_error("may only read its character")
 	hero.trigger(64)
-	logged("from 0 to 63")
+	expect_error("from 0 to 63")
 
 
 func test_a_behaviour_dashes_as_far_as_its_speed_and_time_say():

@@ -18,7 +18,7 @@ func level(title):
 	return scene
 
 
-## A server's level and each client's, joined on this machine.
+## A server's level and each client's, connected over loopback.
 func connected(clients):
 	var levels = []
 	var port = 0
@@ -76,7 +76,7 @@ func test_a_save_opens_in_a_level_that_is_built_again():
 	await wait(0.5)
 	var later = hero.position
 	first.free()
-	# Without its last twelve bytes, which hold its steps, clip, move and buttons, it is a save of 0.2.
+	# Without its last 12 bytes (step count, clip, move and buttons), it is a version 0.2 save.
 	for bytes in [saved, saved.slice(0, -12)]:
 		var loaded = level("Again").spawn()
 		check(loaded.load_state(bytes), "to load")
@@ -137,15 +137,15 @@ func test_a_puppet_moves_evenly_between_slow_packets():
 	var hero = level("Near").spawn()
 	var puppet = level("Far").spawn()
 	hero.movement = Vector3.RIGHT
-	var pace = ClamberSettings.new().mover_run_speed * STEP
+	var step_distance = ClamberSettings.new().mover_run_speed * STEP
 	for frame in 240:
 		if frame % 6 == 0:
 			puppet.packet = hero.packet
 		await wait(STEP)
 		if frame > 120:
-			near(puppet.get_position_delta(), Vector3.RIGHT * pace, 0.1 * pace)
+			near(puppet.get_position_delta(), Vector3.RIGHT * step_distance, 0.1 * step_distance)
 	puppet.packet = hero.packet.slice(0, 20)
-	logged("`packet` is refused")
+	expect_error("`packet` is refused")
 
 
 func test_the_manual_predicts_on_a_client_and_obeys_the_server():

@@ -1,5 +1,5 @@
 extends "fixture.gd"
-## Static bodies that move, or whose skin does.
+## Static bodies that move, or that have a constant surface velocity.
 
 
 func test_a_constant_velocity_is_a_conveyor():

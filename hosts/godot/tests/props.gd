@@ -43,7 +43,7 @@ static func edited(it):
 		points = points,
 		data = points,
 		backface_collision = randf() < 0.5,
-		# Godot Physics crashes in any query that meets a map with one column.
+		# Godot Physics crashes in any query that meets a height map with one column.
 		map_width = randi_range(2, 6),
 	}
 	for property in values:
@@ -52,7 +52,7 @@ static func edited(it):
 	return it
 
 
-static func holder():
+static func shape_node():
 	var node = CollisionShape3D.new()
 	node.shape = shape()
 	node.position = vector(1)
@@ -76,7 +76,7 @@ static func body():
 			node.set_cell_item(Vector3i(vector(3)), 0)
 	elif node is CollisionObject3D:
 		for count in randi() % 4:
-			node.add_child(holder())
+			node.add_child(shape_node())
 	if node is Area3D:
 		node.add_to_group(&"clamber_water")
 	return node

@@ -7,18 +7,18 @@ var figure
 var simulator
 
 
-func dress():
+func add_figure():
 	ground()
 	hero = spawn()
 	var skeleton = Mannequin.new()
 	hero.add_child(skeleton)
 	figure = ClamberFigure.new()
 	skeleton.add_child(figure)
-	skeleton.skeleton_updated.connect(remember.bind(skeleton))
+	skeleton.skeleton_updated.connect(record_bones.bind(skeleton))
 	return skeleton
 
 
-func remember(skeleton):
+func record_bones(skeleton):
 	var origin = skeleton.get_global_transform_interpolated()
 	for bone in ["Hips", "LeftHand", "LeftFoot", "RightFoot"]:
 		drawn[bone] = (origin * skeleton.get_bone_global_pose(skeleton.find_bone(bone))).origin
@@ -32,11 +32,11 @@ func add_physical_bones(skeleton):
 		for side in ["Left", "Right"] if "*" in row[0] else [""]:
 			var span = row[3] - row[2]
 			var body = PhysicalBone3D.new()
-			var holder = CollisionShape3D.new()
-			holder.shape = CapsuleShape3D.new()
-			holder.shape.radius = row[4]
-			holder.shape.height = span.length() + 2 * row[4]
-			body.add_child(holder)
+			var shape_node = CollisionShape3D.new()
+			shape_node.shape = CapsuleShape3D.new()
+			shape_node.shape.radius = row[4]
+			shape_node.shape.height = span.length() + 2 * row[4]
+			body.add_child(shape_node)
 			body.body_offset = Transform3D(Basis(), span / 2)
 			body.joint_offset = body.body_offset.affine_inverse()
 			body.joint_type = PhysicalBone3D.JOINT_TYPE_PIN
@@ -47,7 +47,7 @@ func add_physical_bones(skeleton):
 
 
 func test_a_runner_falls_with_its_momentum_and_gets_up_where_it_lies():
-	add_physical_bones(dress())
+	add_physical_bones(add_figure())
 	hero.movement = Vector3.FORWARD
 	await wait(1)
 	hero.movement = Vector3.ZERO
@@ -69,7 +69,7 @@ func test_a_runner_falls_with_its_momentum_and_gets_up_where_it_lies():
 
 
 func test_a_limp_body_has_no_capsule_and_a_load_ends_its_ragdoll():
-	add_physical_bones(dress())
+	add_physical_bones(add_figure())
 	await wait(0.2)
 	var saved = hero.save_state()
 	var space = hero.get_world_3d().direct_space_state
@@ -109,7 +109,7 @@ func test_a_save_that_is_made_while_limp_loads_on_its_feet():
 
 
 func test_a_suspended_body_that_the_game_moves_walks_along():
-	dress()
+	add_figure()
 	await wait(0.2)
 	hero.suspend()
 	var widest = 0.0

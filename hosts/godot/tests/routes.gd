@@ -40,7 +40,7 @@ func test_a_guard_climbs_a_tower_by_a_bake_a_saved_bake_and_a_new_one():
 func test_a_goal_needs_routes_and_a_bake_can_be_abandoned():
 	var routes = tower_with_routes()
 	spawn(Vector3(5, 0, 5)).go_to(Vector3.ZERO)
-	logged("`routes` must be set")
+	expect_error("`routes` must be set")
 	await wait(0.1)
 	check(not routes.is_baked(), "a bake under way")
 	routes.free()
@@ -95,11 +95,11 @@ func test_a_failed_bake_says_so_and_a_journey_does_not_wait_for_it():
 	guard.go_to(Vector3(0, 5, 0))
 	check("bounds" in await routes.bake_failed, "the reason")
 	await wait(0.1)
-	logged("the bake failed")
+	expect_error("the bake failed")
 	check(guard.navigation == &"no_route", "no route, not %s" % guard.navigation)
 
 
-func test_a_bake_is_for_the_reach_of_the_figures_that_use_it():
+func test_a_bake_is_for_the_limb_lengths_of_the_figures_that_use_it():
 	var routes = tower_with_routes()
 	await routes.baked
 	var plain = routes.save()

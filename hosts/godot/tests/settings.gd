@@ -20,11 +20,11 @@ func test_a_bad_value_is_logged_and_refused():
 	var settings = ClamberSettings.new()
 	var before = settings.mover_run_speed
 	settings.mover_run_speed = -1
-	logged("`mover.run_speed` is -1, but must be from 0 to")
+	expect_error("`mover.run_speed` is -1, but must be from 0 to")
 	settings.set(&"mover_run_speed", "fast")
-	logged("`mover.run_speed` must be a number")
+	expect_error("`mover.run_speed` must be a number")
 	settings.climb_entry_vault = "never"
-	logged('`climb.entry.vault` must be one of ["automatic", "on_request", "off"]')
+	expect_error('`climb.entry.vault` must be one of ["automatic", "on_request", "off"]')
 	check(settings.mover_run_speed == before, "no change")
 
 
@@ -37,7 +37,7 @@ func test_settings_that_clash_are_logged_once_and_the_last_good_ones_stay():
 	await wait(0.1)
 	hero.settings.body_skin = 0.29
 	await wait(1)
-	logged("`body.skin` is 0.29")
+	expect_error("`body.skin` is 0.29")
 	near(hero.speed, 2, 0.001)
 
 
@@ -62,5 +62,5 @@ func test_toml_loads_or_changes_nothing():
 	var settings = ClamberSettings.new()
 	check(settings.load_toml("[mover]\r\nrun_speed = 7\r\n[foot_ik]\r\nlocking = false"), "a load")
 	check(not settings.load_toml("mover.run_sped = 1"), "a refusal")
-	logged("run_sped")
+	expect_error("run_sped")
 	check(settings.mover_run_speed == 7 and not settings.foot_ik_locking, "the first text's values")

@@ -1,6 +1,6 @@
 extends SceneTree
 ## Runs each `test_` method of the scripts beside this one, in a scene of its own. An error that a
-## test does not take from the log fails it.
+## test does not consume with `expect_error` fails it.
 
 const Fixture = preload("fixture.gd")
 const SCRIPTS = [

@@ -70,7 +70,7 @@ test("a LOD is its finest level, wherever the camera was", () => {
 });
 
 test("a draw range and groups leave out what they do not draw", () => {
-  // Four squares in a row, each of six corners.
+  // Four quads in a row, each of six indices.
   const strip = () => new PlaneGeometry(4, 1, 4, 1).rotateX(-Math.PI / 2).translate(1.5, 1, 0);
   for (const geometry of [strip(), strip().toNonIndexed()]) {
     geometry.setDrawRange(6, 13);

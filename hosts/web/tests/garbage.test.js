@@ -8,7 +8,7 @@ import { at, house } from "./scenes.js";
 
 await init();
 
-/** New objects go here. The whole heap's size also jumps, by up to a page, as the old space is swept. */
+/** Bytes in V8's young generation. The total heap is too noisy: it jumps by up to a page as the old space is swept. */
 const youngBytes = () => getHeapSpaceStatistics().find((space) => space.space_name === "new_space").space_used_size;
 
 test("a frame makes no garbage, also after the memory has grown", () => {
@@ -19,10 +19,10 @@ test("a frame makes no garbage, also after the memory has grown", () => {
   world.addMesh(Float32Array.from({ length: 900_000 }, (_, index) => 100 + Math.sin(index)));
   world.addBox(at(9, 0.5, 9), { position: at(0, 3.5, 0), allows: UNCLIMBABLE });
   hero.onEvent = () => {};
-  // A game's own vectors may be of any class, and hold anything.
+  // A game's vectors may be of any class, and may pollute the hidden class of `{ x, y, z }` with non-numbers.
   const forward = new Vector3(0, 0, -1);
   at("x", null, undefined);
-  // Another mantles a block and runs off it again, so that its traversal and its ground come and go.
+  // A second character mantles a block and runs off it, so that its `traversal` and `ground` outputs toggle to null.
   const mantler = new Character({ position: at(25, 0, 0), config: { travel: "along_input" } });
   world.addBox(at(3, 1, 5), { position: at(25, 1, -7) });
   let [push, timedFrames] = [1, 0];
@@ -38,7 +38,7 @@ test("a frame makes no garbage, also after the memory has grown", () => {
       if (mantler.output.climb.traversal) timedFrames++;
     }
   };
-  // Until the compiler has seen a function, it boxes every fraction.
+  // Warm up the JIT: unoptimised code boxes every non-integer number.
   for (let round = 0; round < 30; round++) run(1000);
   collect();
   const before = youngBytes();

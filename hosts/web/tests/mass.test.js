@@ -8,11 +8,15 @@ import { rapierWorld, rigidBodyOf } from "clamber/rapier";
 import { at, near, play } from "./scenes.js";
 
 await Promise.all([init(), RAPIER.init()]);
-const [MASS, BOUNCE, GRAVITY, RATES] = [80, 1.2, 9.81, [30, 60, 144]];
+const MASS = 80;
+/** 1 + the default restitution. */
+const BOUNCE = 1.2;
+const GRAVITY = 9.81;
+const RATES = [30, 60, 144];
 const { ColliderDesc: shapes, RigidBodyDesc: bodies } = RAPIER;
 const distance = (one, other) => Math.hypot(one.x - other.x, one.y - other.y, one.z - other.z);
 
-/** The character has a collider of its own, which must not shove things a second time. */
+/** The character has a collider of its own, which must not push bodies on top of clamber's own impulses. */
 function yard(hz, height = 0) {
   const [physics, hero] = [new RAPIER.World(at(0, -GRAVITY, 0)), new Character({ position: at(0, height, 0) })];
   physics.timestep = 1 / hz;
@@ -56,7 +60,7 @@ test("a collision shares momentum by mass, and a hard one is an event", () => {
   }
 });
 
-test("a crate is pushed at a steady pace", () => {
+test("a crate is pushed at a steady speed", () => {
   for (const hz of RATES) {
     const { hero, add, play } = yard(hz);
     const crate = add(bodies.dynamic().setTranslation(0, 0.4, -2), shapes.cuboid(0.5, 0.4, 0.5).setMass(8));
@@ -134,7 +138,7 @@ test("a runner falls with its momentum, and gets up where it lies", () => {
   near(distance(before[0], { ...lying, y: before[0].y }), 0, 0.7);
 });
 
-test("a crate that rapier.js moves in a World is pushed at the same pace as in its own", () => {
+test("a crate that rapier.js moves in a World is pushed at the same speed as in its own", () => {
   const [physics, world, hero] = [new RAPIER.World(at(0, -9.81, 0)), new World(), new Character()];
   physics.createCollider(RAPIER.ColliderDesc.cuboid(40, 0.5, 40).setTranslation(0, -0.5, 0));
   world.addBox(at(40, 0.5, 40), { position: at(0, -0.5, 0) });
@@ -150,6 +154,6 @@ test("a crate that rapier.js moves in a World is pushed at the same pace as in i
     world.setBody(surface, rigidBodyOf(physics, collider));
   });
   const setting = (name) => hero.settings().find(({ path }) => path === name).value;
-  const pace = setting("push.speed_ratio") * setting("mover.run_speed");
-  near(-body.linvel().z, pace, 0.15 * pace);
+  const pushSpeed = setting("push.speed_ratio") * setting("mover.run_speed");
+  near(-body.linvel().z, pushSpeed, 0.15 * pushSpeed);
 });

@@ -12,10 +12,10 @@ const [SEED, FRAMES] = [Number(process.env.MONKEY_SEED ?? 1), Number(process.env
 const [REPLAYS, ROUNDS] = [8, 60];
 const PAGE_BYTES = 1 << 16;
 const FRAMES_BETWEEN_CHECKS = 200;
-/** What the scene's own ups and downs, and compiled code, may add after the first third of a run. */
+/** Growth allowed after the first third of a run, for the scene's varying size and for JIT code. */
 const SLACK_BYTES = { wasm: 1 << 20, heap: 4 << 20 };
 
-// The package does not give its memory out, and Node loads a module of its own too.
+// The package does not export its wasm memory, so spy on instantiation. Node instantiates a module of its own too.
 const instantiate = mock.method(WebAssembly, "instantiate");
 await init();
 const loaded = await Promise.all(instantiate.mock.calls.map((call) => call.result));
@@ -23,13 +23,13 @@ const { memory } = loaded.map((one) => (one.instance ?? one).exports).find((expo
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
 
-/** No finalizer runs within a test that never waits, so what is not freed stays counted. */
+/** No finalizer runs within a synchronous test, so whatever is not freed explicitly stays counted. */
 function bytesInUse() {
   collect();
   return { wasm: memory.buffer.byteLength, heap: process.memoryUsage().heapUsed };
 }
 
-// A leak of one character is lost in a monkey's slack. This comes first, while the memory has no room to spare.
+// The monkey's slack would hide a leak of one character. This test runs first, before wasm memory has spare capacity.
 test("a script that is played again and again needs no more memory", () => {
   const sizes = Array.from({ length: REPLAYS }, () => {
     const game = new Game(new Random(SEED));
@@ -49,7 +49,7 @@ test(`a monkey does what it likes to a scene for ${FRAMES} frames, from seed ${S
   for (let frame = 1; frame <= FRAMES; frame++) {
     try {
       game.frame();
-      if (frame % FRAMES_BETWEEN_CHECKS === 0) game.checkItAnswers();
+      if (frame % FRAMES_BETWEEN_CHECKS === 0) game.checkItResponds();
     } catch (cause) {
       throw new Error(`seed ${SEED} failed in frame ${frame}: ${cause.stack}`, { cause });
     }

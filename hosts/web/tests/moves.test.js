@@ -7,7 +7,7 @@ import { at, house, near, play, IDENTITY } from "./scenes.js";
 
 await init();
 
-/** Its hands are 4 under the hook, and 0.4 to the side. */
+/** A character with its hands 4 m below the hook and 0.4 m to the side. */
 function swinger() {
   const hero = new Character({ position: at(0.4, 6 - 0.85 - 0.92, 0) });
   hero.moves = [new RopeSwing(new Line3(new Vector3(0, 10, 0), new Vector3(0, 5, 0)))];

@@ -34,7 +34,7 @@ test("a mantle gives its lip, landing and duration", () => {
   assert.deepEqual([hero.output.climb.traversal, hero.progress], [null, 0]);
 });
 
-test("a clip's progress paces a mantle, and a bad one is refused", () => {
+test("a clip's progress drives a mantle, and a bad one is refused", () => {
   const [world, hero] = [house(), new Character()];
   world.moveTo(2, at(0, 0, -12), { x: 0, y: 0, z: 0, w: 1 }, 0);
   hero.input.clipProgress = 0.25;

@@ -1,6 +1,6 @@
 import { Bone, Group, Vector3 } from "three";
 
-/** A Mixamo-like rig in centimetres under a scale of 0.01, facing +Z, with every bone turned at random. */
+/** A Mixamo-like rig in centimetres under a scale of 0.01, facing +Z, with arbitrary local axes on each bone. */
 export function rig(rename = (name) => `mixamorig${name}`, { hasHands = true } = {}) {
   const [model, bones] = [new Group(), {}];
   model.scale.setScalar(0.01);

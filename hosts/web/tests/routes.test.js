@@ -16,15 +16,15 @@ function yard() {
   return world;
 }
 
-const [world, hero, shares] = [yard(), new Character(), []];
+const [world, hero, reports] = [yard(), new Character(), []];
 world.addCharacter(hero);
 let ticks = 0;
 const timer = setInterval(() => ticks++, 5);
-const routes = await Routes.bake(world, hero, { onProgress: (share) => shares.push(share) });
+const routes = await Routes.bake(world, hero, { onProgress: (fraction) => reports.push(fraction) });
 clearInterval(timer);
 
 test("a bake leaves the main thread free, and reports its progress", () => {
-  assert.ok(ticks > 3 && shares.length > 2 && shares.at(-1) === 1);
+  assert.ok(ticks > 3 && reports.length > 2 && reports.at(-1) === 1);
 });
 
 test("a navigator climbs to a roof, says when there is no route, and gives the character back", () => {

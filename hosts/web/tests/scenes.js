@@ -17,6 +17,7 @@ export function house() {
   return world;
 }
 
+/** Steps at 60 Hz with the stick's y at `push`: 1 is toward -Z, and up a wall. */
 export function play(hero, world, seconds, push = 1, afterEach = () => {}) {
   for (let frame = 0; frame < Math.round(60 * seconds); frame++) {
     hero.steer(0, push, AHEAD);

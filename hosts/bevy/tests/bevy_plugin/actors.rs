@@ -17,7 +17,7 @@ fn solid(app: &mut App, at: Vec3) -> Entity {
 #[test]
 fn two_solid_characters_that_run_at_each_other_and_jump_stay_down() {
     let jump = ClamberConfig::default().mover.jump_height;
-    // Marked ones climb each other, so at most one jumps from the other's head at the top of the other's jump.
+    // With `SurfaceAllows` they can climb each other. The worst case is a jump off the other's head at its apex.
     for (is_marked, start, highest) in
         [(false, 0.0, jump), (false, 1.84, 1.84 + 2.0 * jump), (true, 0.0, 1.84 + 2.0 * jump)]
     {

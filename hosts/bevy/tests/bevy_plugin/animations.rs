@@ -1,4 +1,4 @@
-//! Animation sets, and what a game does with its hero.
+//! Animation sets, one-shots, per-limb overrides and level of detail.
 
 use crate::common::{Scene, app, errors, feet};
 use crate::model::{bone, figure, mixamo, named};
@@ -19,7 +19,7 @@ fn animations(app: &mut App, hero: Entity) -> Mut<'_, ClamberAnimations> {
     app.world_mut().get_mut(hero).unwrap()
 }
 
-fn ends(app: &mut App, frames: usize) -> Vec<String> {
+fn finished_clips(app: &mut App, frames: usize) -> Vec<String> {
     let frame = |_| {
         app.update();
         app.messages::<ClipFinished>()
@@ -32,7 +32,7 @@ fn a_baked_set_plays_and_a_one_shot_moves_the_body_and_says_when_it_ends() {
     let mut app = app(144.0);
     let hero = animated(&mut app, ClamberAnimations::from_bytes(set_bytes()).unwrap());
     app.frames(100);
-    // The idle has its right arm a radian forward.
+    // The idle has its right arm raised forward by 1 rad.
     assert_near!((bone(&mut app, "RightHand") - bone(&mut app, "RightArm")).angle_between(Vec3::NEG_Y), 1.0, 0.02);
     animations(&mut app, hero).play("Rol");
     assert!(
@@ -40,7 +40,7 @@ fn a_baked_set_plays_and_a_one_shot_moves_the_body_and_says_when_it_ends() {
     );
     animations(&mut app, hero).play("Lunge");
     assert_eq!(animations(&mut app, hero).playing(), Some("Lunge"));
-    assert_eq!(ends(&mut app, 200), ["Lunge"]);
+    assert_eq!(finished_clips(&mut app, 200), ["Lunge"]);
     assert_near!(feet(&app, hero).z, -LUNGE * (0.42f32.hypot(0.05) + 0.41f32.hypot(0.05)) / LEG, 0.02);
 }
 
@@ -94,7 +94,7 @@ fn a_gltf_handle_is_baked_once_and_its_roll_carries_the_body() {
     let names = [hero, twin].map(|it| animations(&mut app, it).set().unwrap().clips().next().unwrap().name.as_ptr());
     assert_eq!(names[0], names[1]);
     animations(&mut app, hero).play("Roll_RM");
-    assert_eq!(ends(&mut app, 120), ["Roll_RM"]);
+    assert_eq!(finished_clips(&mut app, 120), ["Roll_RM"]);
     assert!(feet(&app, hero).z < -2.0, "{}", feet(&app, hero));
 
     // A file that fails to load is reported, and does not hold up the others.

@@ -30,7 +30,7 @@ fn on_stairs_each_ankle_is_over_its_own_step_and_knees_bend_forward() {
 }
 
 #[test]
-fn the_advice_is_to_shorten_the_stride_on_stairs_and_nowhere_else() {
+fn stride_warping_shortens_the_stride_on_stairs_and_nowhere_else() {
     let mut app = app(60.0);
     app.floor();
     for step in 0..20 {
@@ -47,7 +47,7 @@ fn the_advice_is_to_shorten_the_stride_on_stairs_and_nowhere_else() {
         app.world().get::<bevy_clamber::ClamberPace>(character).unwrap().stride
     };
     assert_eq!(stride_at(-2.0), 1.0);
-    // One tread, of a step that is 0.5 to 0.9 long.
+    // Stride scale = one 0.28 m tread / a natural step of 0.5 to 0.9 m.
     let on_stairs = stride_at(-7.0);
     assert!((0.28 / 0.9..0.28 / 0.5).contains(&on_stairs), "{on_stairs}");
 }
@@ -101,7 +101,7 @@ fn climbing_limbs_hold_the_wall_and_no_joint_goes_into_it_or_pops() {
         let hand = app.world().get::<bevy_clamber::ClamberLimbs>(character).unwrap().hands[0];
         let grips_now = output.mode == Mode::Climb && hand.gripping && hand.weight == 1.0;
         held_for = if grips_now { held_for + 1 } else { 0 };
-        // The output is up to a step ahead of the bones, which is three frames.
+        // The output is up to one fixed step (three frames) ahead of the bones.
         if held_for > 3 {
             grips += 1;
             assert!(wrist.z < -0.95 && wrist.distance(hand.position) < 0.11, "the wrist is at {wrist}");
@@ -153,12 +153,7 @@ fn a_wrong_name_is_one_error_that_lists_the_names_that_exist() {
     let legs =
         [LimbNames::new("LeftUpLeg", "LeftKnee", "LeftFoot"), LimbNames::new("RightUpLeg", "RightLeg", "RightFoot")];
     app.world_mut().entity_mut(character).insert(BoneNames::new(legs));
-    let errors: Vec<ClamberError> = (0..9)
-        .flat_map(|_| {
-            app.update();
-            app.messages()
-        })
-        .collect();
+    let errors = errors(&mut app, 9);
     let [ClamberError { problem: Problem::MissingBones { missing, existing, .. }, .. }] = &errors[..] else {
         panic!("{errors:?}")
     };
@@ -178,7 +173,7 @@ fn a_bone_wins_over_a_twist_bone_that_is_numbered_after_it() {
     for (sides, twist) in [([".L", ".R"], "DEF-thigh.L.001"), ([".L_07", ".R_08"], "DEF-thigh.L.001_02")] {
         let mut app = app(60.0);
         let character = figure(&mut app, Vec3::ZERO, rigify, sides);
-        // It is met first, and the shin is not under it, so to take it is an error.
+        // The search visits the twist bone first. The shin is not under it, so binding it would raise an error.
         app.world_mut().spawn((Name::new(twist), Transform::default(), ChildOf(character)));
         app.update();
         assert_eq!(app.messages::<ClamberError>(), [], "{twist}");
@@ -190,10 +185,7 @@ fn the_foot_config_is_taken_on_each_binding_and_on_a_change() {
     let mut app = app(60.0);
     app.floor();
     let refused = |app: &mut App| -> Vec<&str> {
-        let errors = (0..5).flat_map(|_| {
-            app.update();
-            app.messages::<ClamberError>()
-        });
+        let errors = errors(app, 5).into_iter();
         errors.map(|error| if let Problem::Refused(error) = error.problem { error.field() } else { "" }).collect()
     };
     let character = mixamo(&mut app, Vec3::ZERO);
@@ -218,7 +210,7 @@ fn a_teleport_leaves_no_foot_behind_and_no_hips_lowered() {
     let mut app = app(60.0);
     let character = on_a_kerb(&mut app);
     app.frames(90);
-    // Too short a way for the feet to tell it from a step.
+    // Too short for foot IK to detect as a teleport by distance alone.
     app.world_mut().get_mut::<Transform>(character).unwrap().translation = Vec3::new(0.25, 0.17, 0.0);
     app.frames(1);
     for (name, at) in [("LeftFoot", [0.15, 0.17 + ANKLE_HEIGHT, 0.0]), ("Hips", [0.25, 1.17, 0.0])] {

@@ -8,7 +8,7 @@ use bevy_clamber::prelude::*;
 use clamber::Event;
 use std::time::Duration;
 
-/// Steps at 60 Hz, and draws at `hz`.
+/// An app with a fixed step of 60 Hz and a frame rate of `hz`.
 pub fn app(hz: f64) -> App {
     let mut app = App::new();
     app.add_plugins(MinimalPlugins);
@@ -63,6 +63,7 @@ impl Scene for App {
     }
 }
 
+/// Spawns a character that holds the stick forward, toward -Z.
 pub fn walker(app: &mut App, extras: impl Bundle) -> Entity {
     let character = app.world_mut().spawn((Clamber::default(), extras)).id();
     app.input(character).steer(Vec2::Y, Vec3::NEG_Z);
@@ -83,7 +84,7 @@ pub fn events(app: &mut App, frames: usize) -> Vec<Event> {
         .collect()
 }
 
-/// Draws at `hz`, with `write` done to the character's `Transform` in `Update` on every frame.
+/// An app with a floor, which calls `write(transform, elapsed seconds)` on the character in every `Update`.
 pub fn app_that_writes(hz: f64, write: fn(&mut Transform, f32)) -> App {
     let mut app = app(hz);
     app.add_systems(Update, move |mut transform: Single<&mut Transform, With<Clamber>>, time: Res<Time>| {

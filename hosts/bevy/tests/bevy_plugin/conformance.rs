@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_clamber::{AvianWorld, SurfaceFriction, Unclimbable, WaterVolume};
 use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 
-/// The derive makes this depend on the fields, and a game's system may rely on it.
+/// `AvianWorld` must stay read-only, as a game's system may rely on that. The derive infers it from the fields.
 const _: fn() = || {
     fn is_read_only<Parameter: bevy::ecs::system::ReadOnlySystemParam>() {}
     is_read_only::<AvianWorld>();

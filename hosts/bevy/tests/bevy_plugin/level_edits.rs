@@ -43,7 +43,7 @@ fn a_platform_that_is_animated_by_its_transform_carries_a_rider_through_a_jump()
         app.frames(hz);
         app.world_mut().entity_mut(platform).remove::<Slides>();
         app.frames(hz / 2);
-        // The platform moves once a frame and the body once a step, so they part by up to one of the longer.
+        // The platform moves once a frame and the body once a fixed step, so they differ by up to the longer period.
         let moved = app.world().get::<Transform>(platform).unwrap().translation.x;
         assert_near!(feet(&app, character).x, moved, 3.0 / hz.min(60) as f32 + 1e-3, "{case:?}");
         assert_near!(app.output(character).velocity.x, 0.0, 1e-4, "{case:?}");

@@ -8,9 +8,10 @@ use clamber::Event;
 use testbed::assert_near;
 
 const MASS: f32 = 80.0;
+/// 1 + the default restitution.
 const BOUNCE: f32 = 1.2;
 
-/// The character has a collider of its own, which must not shove things a second time.
+/// The character has a collider of its own, which must not push bodies on top of clamber's own impulses.
 fn yard(hz: f64, height: f32) -> (App, Entity) {
     let mut app = app(hz);
     app.insert_resource(Time::<Fixed>::from_hz(hz)).floor();
@@ -46,7 +47,7 @@ fn a_collision_shares_momentum_by_mass() {
 }
 
 #[test]
-fn a_crate_is_pushed_at_a_steady_pace() {
+fn a_crate_is_pushed_at_a_steady_speed() {
     for hz in [30, 60, 144] {
         let (mut app, hero) = yard(hz as f64, 0.0);
         let pushed = add(&mut app, Collider::cuboid(1.0, 0.8, 1.0), 8.0, Vec3::new(0.0, 0.4, -2.0), ());

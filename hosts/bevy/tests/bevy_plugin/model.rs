@@ -6,8 +6,8 @@ use bevy_clamber::prelude::*;
 pub const ANKLE_HEIGHT: f32 = 0.1;
 pub const MIXAMO: [&str; 7] = ["*UpLeg", "*Leg", "*Foot", "*ToeBase", "*Arm", "*ForeArm", "*Hand"];
 
-/// A figure in a T-pose, as an exporter leaves it: facing +Z, in centimetres under a scaled node, with each bone's axes
-/// turned its own way. Nothing animates it.
+/// A figure in a T-pose, as an exporter leaves it: facing +Z, in centimetres under a scaled node, with different local
+/// axes on each bone. Nothing animates it.
 pub fn figure(app: &mut App, at: Vec3, bones: [&str; 7], sides: [&str; 2]) -> Entity {
     let parts = (Clamber::default(), ClamberSkeleton::default(), Transform::from_translation(at));
     let character = app.world_mut().spawn(parts).id();
@@ -15,7 +15,7 @@ pub fn figure(app: &mut App, at: Vec3, bones: [&str; 7], sides: [&str; 2]) -> En
     character
 }
 
-/// The same bones under `character`. Gives the model's root.
+/// Spawns that skeleton under `character`, and returns the model's root. A `*` in `bones` stands for the side.
 pub fn add_bones(world: &mut World, character: Entity, bones: [&str; 7], sides: [&str; 2]) -> Entity {
     let mut count = 0.0;
     let mut bone = |(parent, above): (Entity, GlobalTransform), name: &str, at: [f32; 3]| {

@@ -1,6 +1,6 @@
 //! The plugin as a game uses it. A default capsule rests with its axis 0.32 from a wall.
 
-use crate::common::{Scene, app, app_that_writes, events, feet, walker};
+use crate::common::{Scene, app, app_that_writes, errors, events, feet, walker};
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy_clamber::prelude::*;
@@ -71,7 +71,7 @@ fn every_kind_of_collider_is_stood_on_at_its_top() {
         (Collider::sphere(1.0), 1.0),
         (Collider::capsule(0.5, 1.0), 1.0),
         (Collider::cylinder(1.0, 2.0), 1.0),
-        // Avian does not scale a border.
+        // Avian does not scale the border radius.
         (Collider::round_cuboid(1.0, 1.0, 1.0, 1.0), 1.0),
         (Collider::convex_hull(cube).unwrap(), 1.0),
         (Collider::half_space(Vec3::Y), 0.0),
@@ -203,12 +203,7 @@ fn a_config_is_changed_by_reflection_and_a_bad_one_is_reported_once() {
     let character = walker(&mut app, ());
     let set_speed = |app: &mut App, speed: f32| {
         *app.world_mut().get_mut::<ClamberConfig>(character).unwrap().path_mut("mover.run_speed").unwrap() = speed;
-        (0..30)
-            .flat_map(|_| {
-                app.update();
-                app.messages::<ClamberError>()
-            })
-            .collect::<Vec<_>>()
+        errors(app, 30)
     };
     assert_eq!(set_speed(&mut app, 2.0), []);
     let errors = set_speed(&mut app, -1.0);
@@ -261,7 +256,7 @@ fn turning_the_transform_turns_the_character_at_any_draw_rate() {
             app_that_writes(hz as f64, |transform, time| transform.rotation = Quat::from_rotation_y(1.5 * time));
         let character = app.world_mut().spawn(Clamber::default()).id();
         app.frames(hz);
-        // A step takes the write of the frame before it, which is up to 1/30 s old.
+        // A fixed step reads the previous frame's write, which is up to 1/30 s old.
         assert_near!(
             app.output(character).root.rotation.angle_between(Quat::IDENTITY),
             1.5,
@@ -421,7 +416,7 @@ fn wind_a_cut_jump_and_a_slide_reach_the_core_and_come_back() {
         app.frames(1);
         app.output(tapper).root.translation.y
     });
-    // One frame rises 0.1, and a quarter of the other 0.9 is left.
+    // The first frame rises 0.1. The cut then halves the speed, so the apex is 0.1 + 0.9 / 4.
     assert!((heights.fold(0.0, f32::max) - 0.325).abs() < 0.02);
     assert!((app.output(blown).velocity.z - 10.0 * 0.1 / std::f32::consts::LN_2).abs() < 0.02);
     assert_eq!(app.output(slider).slide.map(|slide| slide.entity), Some(slope));

@@ -142,7 +142,7 @@ fn routes_leave_out_a_block_for_as_long_as_it_does_not_block() {
         ("body", |it| _ = it.insert(RigidBody::Kinematic), |it| _ = it.insert(RigidBody::Static)),
         ("Collider", |it| _ = it.remove::<Collider>(), |it| _ = it.insert(Collider::cuboid(2.0, 2.0, 2.0))),
     ];
-    // Several frames pass between steps, and a removal is heard of for only two.
+    // Several frames pass between fixed steps, and Bevy keeps a component's removal message for only two.
     let mut app = app(400.0);
     app.block([-3.0, -1.0, -3.0], [3.0, 0.0, 3.0]);
     let block = app.block([-1.0, 0.0, -1.0], [1.0, 2.0, 1.0]).id();

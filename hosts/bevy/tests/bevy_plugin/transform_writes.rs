@@ -36,7 +36,7 @@ fn a_small_turn_each_frame_adds_up_and_so_does_a_turntable_under_it() {
         app.frames(hz);
         let nudges = 2 * if is_fixed { 60 } else { hz };
         let expected = 0.001 * nudges as f32 + yaw(app.world().get::<Rotation>(table).unwrap().0);
-        // The writes since the last step, of which there are up to three, are still to be taken.
+        // Up to three writes since the last fixed step are still pending.
         assert_near!(yaw(app.output(character).root.rotation), expected, 3.1e-3, "{:?}", (hz, is_fixed, has_body));
     }
 }
@@ -104,7 +104,7 @@ fn looking_at_a_target_under_a_turned_scaled_or_moving_parent_costs_no_speed() {
             app.update();
             assert_near!(app.output(character).velocity.distance(Vec3::NEG_Z * 4.0), 0.0, 1e-3, "{case:?}");
         }
-        // It looked from where it was drawn, up to two steps back: 0.13 m, at 9 m.
+        // `look_at` used the interpolated position, up to two steps old: an error of 0.13 m at a range of 9 m.
         let toward = (TARGET - feet(&app, character)).with_y(0.0);
         assert_near!(app.output(character).root.forward().angle_between(toward), 0.0, 0.02, "{case:?}");
     }

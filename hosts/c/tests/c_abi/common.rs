@@ -4,13 +4,14 @@ use clamber_c::ClamberStatus::Ok;
 use clamber_c::*;
 use std::ffi::{CStr, c_void};
 
+/// A zeroed struct with its leading `size` field set.
 pub fn sized<T>() -> T {
     let mut value: T = unsafe { std::mem::zeroed() };
     unsafe { (&raw mut value).cast::<u32>().write(size_of::<T>() as u32) };
     value
 }
 
-/// Off by a byte from any alignment.
+/// Storage for an opaque object, deliberately misaligned by one byte.
 pub struct Memory(pub Vec<u8>);
 
 impl Memory {
@@ -29,14 +30,15 @@ pub fn assert_fails(status: ClamberStatus, expected: ClamberStatus, words: &str)
     assert!(status == expected && message.contains(words), "{status:?}: {message}");
 }
 
-/// Gives the answer that `user` holds, at a distance that is not a number.
+/// A cast callback that returns `user` as its result code, and writes a NaN distance.
 unsafe extern "C" fn answer(user: *mut c_void, _: *const ClamberCast, hit: *mut ClamberHit) -> u32 {
     unsafe { (*hit).distance = f32::NAN };
     user as u32
 }
 
-pub fn world(answering: usize) -> ClamberWorld {
-    ClamberWorld { user: answering as *mut c_void, cast_ray: Some(answer), sweep_capsule: Some(answer), ..sized() }
+/// A world whose casts all return `cast_result`: 0 is a miss, so `world(0)` is empty.
+pub fn world(cast_result: usize) -> ClamberWorld {
+    ClamberWorld { user: cast_result as *mut c_void, cast_ray: Some(answer), sweep_capsule: Some(answer), ..sized() }
 }
 
 pub fn config(units_per_metre: f32) -> Memory {

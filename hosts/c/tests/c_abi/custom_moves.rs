@@ -1,4 +1,4 @@
-//! A game's own move that is set up badly, or answers badly. `moves/zip_line.c` is a sound one.
+//! A game's own move that is set up badly, or returns bad values. `moves/zip_line.c` is a valid one.
 
 use crate::common::*;
 use clamber_c::ClamberStatus::{BadAnswer, BadValue, NullPointer, Ok};
@@ -6,7 +6,11 @@ use clamber_c::*;
 use std::ffi::c_void;
 
 /// What `propose` and `step` return, and the speed that they ask for.
-struct Script(u32, u32, f32);
+struct Script {
+    propose: u32,
+    step: u32,
+    speed: f32,
+}
 
 unsafe extern "C" fn propose(
     user: *mut c_void,
@@ -14,7 +18,7 @@ unsafe extern "C" fn propose(
     _: *const ClamberSituation,
     _: *mut ClamberMoveAnswer,
 ) -> u32 {
-    unsafe { (*user.cast::<Script>()).0 }
+    unsafe { (*user.cast::<Script>()).propose }
 }
 
 unsafe extern "C" fn step(
@@ -25,8 +29,8 @@ unsafe extern "C" fn step(
 ) -> u32 {
     unsafe {
         *state.cast::<u32>() += 1;
-        (*answer).velocity.x = (*user.cast::<Script>()).2;
-        (*user.cast::<Script>()).1
+        (*answer).velocity.x = (*user.cast::<Script>()).speed;
+        (*user.cast::<Script>()).step
     }
 }
 
@@ -42,18 +46,22 @@ fn update(character: &mut Memory, custom: ClamberCustomMove) -> ClamberStatus {
 
 #[test]
 fn a_bad_move_or_answer_is_refused_and_changes_neither_state() {
-    let (mut character, mut steps, sound) = (character(), 0, Script(0, 0, 1.0));
+    let (mut character, mut steps, valid) = (character(), 0, Script { propose: 0, step: 0, speed: 1.0 });
     let state = &raw mut steps;
-    assert_fails(update(&mut character, custom(&Script(99, 0, 0.0), state)), BadAnswer, "`moves.propose` returned 99");
-    assert_eq!([(); 2].map(|()| update(&mut character, custom(&sound, state))), [Ok; 2]);
-    let (before, sound) = (character.0.clone(), custom(&sound, state));
+    assert_fails(
+        update(&mut character, custom(&Script { propose: 99, step: 0, speed: 0.0 }, state)),
+        BadAnswer,
+        "`moves.propose` returned 99",
+    );
+    assert_eq!([(); 2].map(|()| update(&mut character, custom(&valid, state))), [Ok; 2]);
+    let (before, valid) = (character.0.clone(), custom(&valid, state));
     for (bad, status, words) in [
-        (custom(&Script(0, 9, 1.0), state), BadAnswer, "`moves.step` returned 9"),
-        (custom(&Script(0, 0, f32::NAN), state), BadValue, "next.velocity"),
-        (ClamberCustomMove { step: None, ..sound }, NullPointer, "step"),
-        (ClamberCustomMove { state: std::ptr::null_mut(), ..sound }, NullPointer, "state"),
-        (ClamberCustomMove { state_size: 257, ..sound }, BadValue, "to 256"),
-        (ClamberCustomMove { point_count: 1, ..sound }, BadValue, "from 12"),
+        (custom(&Script { propose: 0, step: 9, speed: 1.0 }, state), BadAnswer, "`moves.step` returned 9"),
+        (custom(&Script { propose: 0, step: 0, speed: f32::NAN }, state), BadValue, "next.velocity"),
+        (ClamberCustomMove { step: None, ..valid }, NullPointer, "step"),
+        (ClamberCustomMove { state: std::ptr::null_mut(), ..valid }, NullPointer, "state"),
+        (ClamberCustomMove { state_size: 257, ..valid }, BadValue, "to 256"),
+        (ClamberCustomMove { point_count: 1, ..valid }, BadValue, "from 12"),
     ] {
         assert_fails(update(&mut character, bad), status, words);
         assert!(character.0 == before && unsafe { *state } == 1);
@@ -62,7 +70,8 @@ fn a_bad_move_or_answer_is_refused_and_changes_neither_state() {
 
 #[test]
 fn a_climber_alone_runs_a_move_too() {
-    let (mut climber, mut steps, script) = (Memory::new(clamber_climber_size()), 0, Script(0, 0, 2.0));
+    let (mut climber, mut steps, script) =
+        (Memory::new(clamber_climber_size()), 0, Script { propose: 0, step: 0, speed: 2.0 });
     let (mut first, mut output) = (sized::<ClamberCharacterOutput>(), sized::<ClamberClimberOutput>());
     unsafe {
         assert_eq!(clamber_character_update(character().at(), &world(0), &sized(), 0.0, &mut first), Ok);

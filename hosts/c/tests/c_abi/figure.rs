@@ -77,10 +77,10 @@ fn bad_input_is_named_and_changes_nothing() {
     ] {
         assert_fails(update(&mut figure, &input).0, BadValue, words);
     }
-    let (size, toe, heap) = (clamber_figure_size(), ClamberVec3::default(), [ClamberPose::default(); JOINTS]);
+    let (size, toe, coincident) = (clamber_figure_size(), ClamberVec3::default(), [ClamberPose::default(); JOINTS]);
     let mut init = |rest| unsafe { clamber_figure_init(figure.at(), size, config(1.0).at(), rest, toe, toe) };
     assert_fails(init(null()), NullPointer, "rest");
-    assert_fails(init(heap.as_ptr()), BadValue, "distinct joints");
+    assert_fails(init(coincident.as_ptr()), BadValue, "distinct joints");
     assert!(figure.0 == before);
 }
 

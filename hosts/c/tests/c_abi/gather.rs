@@ -44,7 +44,7 @@ fn block() -> ClamberSolid {
     ClamberSolid { surface: 1, pose, half_extents: vector([5.0, 2.0, 20.0]), ..sized() }
 }
 
-/// Runs toward -Z for 4 s. It gives the soles, and how often the floor was read.
+/// Runs toward -Z for 4 s. Returns the root position, and how often the floor's triangles were read.
 fn run(other: ClamberSolid, nearby: *mut ClamberNearby) -> Result<(ClamberVec3, u32), ClamberStatus> {
     let (mut host, mut character, mut output) = (Host { other, reads: Cell::new(0) }, character(), sized());
     let world = ClamberWorld { user: (&raw mut host).cast(), gather: Some(gather), nearby, ..sized() };

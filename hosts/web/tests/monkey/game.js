@@ -10,19 +10,19 @@ import { anyObject, edit } from "./objects.js";
 const DT = 1 / 60;
 /** The script removes objects to keep to this many, so that memory has no reason to grow. */
 const MAX_OBJECTS = 14;
-/** The floor's half width. A character that leaves it is brought back. */
-const FIELD = 30;
+/** A character further than this from the origin is teleported back. */
+const FLOOR_HALF_WIDTH = 30;
 /** The greatest coordinate that the library takes. Scales that multiply down a tree can pass it. */
 const MAX_COORDINATE = 1e9;
-/** How far a character that answers its input gets from where it was. */
-const STIR = 0.05;
+/** The least displacement that counts as responding to input. */
+const MIN_MOVEMENT = 0.05;
 
 const nodesOf = (object) => object.getObjectsByProperty("isObject3D", true);
 
 export class Game {
   scene = new Scene();
   camera = new PerspectiveCamera();
-  /** What each top-level object was added as, and how it moves. */
+  /** For each top-level object: what `addObject` returned, and its velocity if it moves. */
   objects = new Map();
   stick = [0, 1];
   saves = [];
@@ -52,21 +52,21 @@ export class Game {
     this.count(hero.mode);
     const drawn = nodesOf(this.body).flatMap((node) => [...node.position, ...node.quaternion]);
     assert.ok([...drawn, ...Object.values(hero.position)].every(Number.isFinite), "the body is not finite");
-    if (new Vector3().copy(hero.position).length() > FIELD) hero.teleport(world, at(0, 1, 0));
+    if (new Vector3().copy(hero.position).length() > FLOOR_HALF_WIDTH) hero.teleport(world, at(0, 1, 0));
   }
 
-  /** Where a new character could move, this one must. */
-  checkItAnswers() {
+  /** Asserts that the hero is not stuck: if a fresh character in its place can move, so must it. */
+  checkItResponds() {
     const { hero, world } = this;
     if (hero.mode === "host") hero.resume(world, hero);
     for (const [object] of this.objects) this.move(object, 0);
-    const witness = new Character({ position: hero.position });
+    const control = new Character({ position: hero.position });
     let isCrushed = false;
-    witness.onEvent = (event) => (isCrushed ||= event.type === "crushed");
-    witness.update(world, DT);
-    const hasRoom = !isCrushed && new Vector3().copy(witness.position).distanceTo(hero.position) < STIR;
-    assert.ok(stirs(hero, world) || !hasRoom || !stirs(witness, world), `it is stuck, in the mode ${hero.mode}`);
-    witness.free();
+    control.onEvent = (event) => (isCrushed ||= event.type === "crushed");
+    control.update(world, DT);
+    const hasRoom = !isCrushed && new Vector3().copy(control.position).distanceTo(hero.position) < MIN_MOVEMENT;
+    assert.ok(canMove(hero, world) || !hasRoom || !canMove(control, world), `it is stuck, in the mode ${hero.mode}`);
+    control.free();
 
     // Something that falls or is pushed moves too, so it must also run where it is told to, on a clear floor.
     const [clear, saved] = [new World(), hero.save()];
@@ -92,7 +92,7 @@ export class Game {
 
   newWorld() {
     this.world = new World();
-    addObject(this.world, new Mesh(new BoxGeometry(2 * FIELD, 1, 2 * FIELD)).translateY(-0.5));
+    addObject(this.world, new Mesh(new BoxGeometry(2 * FLOOR_HALF_WIDTH, 1, 2 * FLOOR_HALF_WIDTH)).translateY(-0.5));
     for (const object of [...this.objects.keys()]) {
       this.objects.set(object, { added: [] });
       this.add(object);
@@ -129,7 +129,7 @@ export class Game {
     this.objects.delete(object.removeFromParent());
   }
 
-  /** By the manual's recipe for a platform. */
+  /** Syncs the object's surfaces to its meshes, as the manual does for a moving platform. */
   move(object, dt) {
     for (const { mesh, surface } of this.objects.get(object).added) {
       const [position, rotation] = [mesh.getWorldPosition(new Vector3()), mesh.getWorldQuaternion(new Quaternion())];
@@ -149,14 +149,14 @@ export class Game {
 }
 
 /** Tries each direction and button, upright and then crouched, as under a ceiling that has come down. */
-function stirs(hero, world) {
+function canMove(hero, world) {
   const start = new Vector3().copy(hero.position);
   for (let frame = 0; frame < 240; frame++) {
     const angle = (Math.floor(frame / 30) * Math.PI) / 2;
     hero.steer(Math.sin(angle), Math.cos(angle), AHEAD);
     Object.assign(hero.input, { jump: frame % 60 === 40, letGo: frame % 60 === 20, crouch: frame >= 120 });
     hero.update(world, DT);
-    if (start.distanceTo(hero.position) > STIR) return true;
+    if (start.distanceTo(hero.position) > MIN_MOVEMENT) return true;
   }
   return false;
 }
@@ -179,7 +179,7 @@ function add(game, random) {
   game.add(object);
 }
 
-/** Each answers false if it found nothing to act on. */
+/** Each returns false if it found nothing to act on. */
 export const ACTS = {
   add,
   addTwo: (game, random) => [0, 1].forEach(() => add(game, random)),

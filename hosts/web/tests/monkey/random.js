@@ -17,16 +17,20 @@ export class Random {
     return Math.floor(this.between(0, count));
   }
 
-  chance(share) {
-    return this.between() < share;
+  chance(probability) {
+    return this.between() < probability;
   }
 
   pick(items) {
     return items[this.below(items.length)];
   }
 
-  vector(reach) {
-    return new Vector3(this.between(-reach, reach), this.between(-reach, reach), this.between(-reach, reach));
+  vector(halfExtent) {
+    return new Vector3(
+      this.between(-halfExtent, halfExtent),
+      this.between(-halfExtent, halfExtent),
+      this.between(-halfExtent, halfExtent),
+    );
   }
 
   /** A scale along one axis: usually mild, but also zero, a mirror, tiny or vast. */

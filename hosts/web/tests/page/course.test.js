@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { reaches, shoot, visit } from "./visit.js";
 
-/** What a visitor does at each station, as keys that are held for a while. Each key but a direction must be named by the hint. */
-const TRIES = {
+/** The input at each station, as `seconds:key+key` steps. The station's hint must name every key except WASD. */
+const SCRIPTS = {
   Vault: "1.8:w",
   Mantle: "2:w",
   Crouch: "1:w+z",
@@ -45,7 +45,7 @@ async function goTo(page, title) {
 visit("a visitor who follows the hints does every move", { isStepped: true }, async (page) => {
   await page.waitForLoadState("networkidle");
   await shoot(page, "town");
-  for (const [index, [title, script]] of Object.entries(TRIES).entries()) {
+  for (const [index, [title, script]] of Object.entries(SCRIPTS).entries()) {
     await goTo(page, title);
     const hint = await page.textContent("#hint");
     for (const key of script.split(/[ :+]/).filter((key) => /^[a-z]+$/i.test(key) && !"wasd".includes(key))) {

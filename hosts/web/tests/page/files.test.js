@@ -13,7 +13,7 @@ function boxOf([x, y, z], isInward) {
   );
 }
 
-/** A glTF of a triangle this wide, and with `more` over it. */
+/** A glTF of one triangle, `size` wide. `more` overrides its top-level fields. */
 function triangle(size, more = {}, primitive = {}) {
   const bytes = Buffer.from(Float32Array.of(0, 0, 0, 0, 0, size, size, 0, 0).buffer);
   return JSON.stringify({
@@ -39,7 +39,7 @@ visit("a gamepad climbs a dropped level, and a refusal is explained", {}, async 
 });
 
 visit("a doorway that is cut from one face of an OBJ is open", {}, async (page) => {
-  // The gateway stands in front of the tower, and can't be climbed. A fan from its first corner would shut it.
+  // The gateway stands in front of the tower, and can't be climbed. Fan triangulation would close its doorway.
   const outline = [
     [-3, 0],
     [-0.6, 0],

@@ -22,7 +22,7 @@ after(() => Promise.all([browser.close(), server.close()]));
 export const TOWER = `o tower\nv -3 0 -3\nv 3 0 -3\nv 3 0 3\nv -3 0 3\nv -3 3 -3\nv 3 3 -3\nv 3 3 3\nv -3 3 3
 f 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\nf 5 6 7 8\n`;
 
-/** In the page: draws nothing but for a screenshot, and with `isStepped` plays only in `advance`. */
+/** Runs in the page. Skips WebGL draws except for screenshots. With `isStepped`, time passes only in `advance`. */
 function takeControl(isStepped) {
   const request = window.requestAnimationFrame.bind(window);
   let [isDrawing, isHeld, time, waiting] = [false, false, 0, []];
@@ -88,7 +88,7 @@ export async function shoot(page, name) {
   await page.evaluate(() => window.carryOn());
 }
 
-/** Answers with the page's messages, once there are `count`. A number stands for a file of that many bytes. */
+/** Drops `files` on the page, and returns its messages once there are `count`. A number means that many zero bytes. */
 export async function drop(page, files, count = 1) {
   const encoded = Object.entries(files).map(([name, bytes]) => [
     name,

@@ -1,6 +1,6 @@
 //! Everything that the monkey does.
 
-use super::stage::{ARENA, Animated, BODIES, Stage, ballast};
+use super::stage::{ARENA, Animated, BODIES, Stage, explicit_mass};
 use avian3d::prelude::*;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
@@ -9,7 +9,7 @@ use bevy_clamber::prelude::*;
 use bevy_clamber::{Allows, Conveyor, Ladder, SurfaceAllows, SurfaceFriction, WaterVolume};
 use std::time::Duration;
 
-/// How often it is chosen, its name, and what it does.
+/// (selection weight, name, action).
 pub type Action = (u32, &'static str, fn(&mut Stage));
 
 pub const ACTIONS: &[Action] = &[
@@ -24,8 +24,8 @@ pub const ACTIONS: &[Action] = &[
     (6, "set a prop moving", |stage| stage.with_prop(Stage::set_moving)),
     (8, "mark a prop", |stage| stage.with_prop(Stage::mark)),
     (2, "swap the level", |stage| stage.swap_level()),
-    (1, "swap the camera", |stage| stage.despawn(stage.cast.camera)),
-    (1, "reparent the camera", |stage| stage.reparent(stage.cast.camera)),
+    (1, "swap the camera", |stage| stage.despawn(stage.roster.camera)),
+    (1, "reparent the camera", |stage| stage.reparent(stage.roster.camera)),
     (1, "respawn a character", |stage| stage.with_character(Stage::despawn)),
     (4, "reparent a character", |stage| stage.with_character(Stage::reparent)),
     (2, "scale a character", |stage| stage.with_character(Stage::scale)),
@@ -39,59 +39,59 @@ pub const ACTIONS: &[Action] = &[
     (2, "push a character", |stage| stage.with_character(Stage::push)),
     (1, "replace a character's components", |stage| stage.with_character(Stage::replace_components)),
     (3, "swap the model", |stage| stage.swap_model()),
-    (1, "despawn a bone", |stage| stage.maim(Stage::despawn)),
-    (1, "reparent a bone", |stage| stage.maim(Stage::reparent)),
+    (1, "despawn a bone", |stage| stage.break_skeleton(Stage::despawn)),
+    (1, "reparent a bone", |stage| stage.break_skeleton(Stage::reparent)),
     (2, "scale a bone", |stage| stage.with_bone(Stage::scale_bone)),
     (1, "disable or enable a bone", |stage| stage.with_bone(|stage, bone| stage.toggle(bone, Disabled))),
     (1, "give a bone a collider", |stage| stage.with_bone(Stage::change_collider)),
-    (1, "respawn the routes", |stage| stage.despawn(stage.cast.routes)),
-    (1, "disable or enable the routes", |stage| stage.toggle(stage.cast.routes, Disabled)),
+    (1, "respawn the routes", |stage| stage.despawn(stage.roster.routes)),
+    (1, "disable or enable the routes", |stage| stage.toggle(stage.roster.routes, Disabled)),
     (3, "set the goal", |stage| stage.set_goal()),
     (4, "change the clocks", |stage| stage.change_clocks()),
 ];
 
-/// Sets the rates of drawing and of stepping, and the speeds of virtual and physics time. `None` pauses.
-pub fn set_clocks(world: &mut World, [draw_hz, step_hz]: [f64; 2], speeds: [Option<f32>; 2]) {
+/// Sets the frame rate, the fixed-step rate, and the relative speeds of virtual and physics time. `None` pauses.
+pub fn set_clocks(world: &mut World, [draw_hz, step_hz]: [f64; 2], [virtual_speed, physics_speed]: [Option<f32>; 2]) {
     world.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / draw_hz)));
     world.resource_mut::<Time<Fixed>>().set_timestep_hz(step_hz);
     let mut time = world.resource_mut::<Time<Virtual>>();
-    time.set_relative_speed(speeds[0].unwrap_or(1.0));
-    if speeds[0].is_some() {
+    time.set_relative_speed(virtual_speed.unwrap_or(1.0));
+    if virtual_speed.is_some() {
         time.unpause()
     } else {
         time.pause()
     }
     let mut time = world.resource_mut::<Time<Physics>>();
-    time.set_relative_speed(speeds[1].unwrap_or(1.0));
-    if speeds[1].is_some() { time.unpause() } else { time.pause() }
+    time.set_relative_speed(physics_speed.unwrap_or(1.0));
+    if physics_speed.is_some() { time.unpause() } else { time.pause() }
 }
 
 impl Stage<'_> {
-    /// Half the time it is the one that the hero holds or stands on.
+    /// Runs `act` on a random prop. Half the time it prefers the one that the hero holds or stands on.
     fn with_prop(&mut self, act: fn(&mut Self, Entity)) {
-        let output = self.world.get::<ClamberOutput>(self.cast.hero).unwrap();
+        let output = self.world.get::<ClamberOutput>(self.roster.hero).unwrap();
         let touched = output.held.or(output.ground.map(|ground| ground.entity));
-        let (takes_touched, share) = (self.rng.bool(), self.rng.f32());
-        let any = self.cast.props.get((share * self.cast.props.len() as f32) as usize).copied();
-        if let Some(prop) = touched.filter(|touched| takes_touched && self.cast.props.contains(touched)).or(any) {
+        let (takes_touched, fraction) = (self.rng.bool(), self.rng.f32());
+        let any = self.roster.props.get((fraction * self.roster.props.len() as f32) as usize).copied();
+        if let Some(prop) = touched.filter(|touched| takes_touched && self.roster.props.contains(touched)).or(any) {
             act(self, prop);
         }
     }
 
     fn with_character(&mut self, act: fn(&mut Self, Entity)) {
-        let character = self.one_of(&[self.cast.hero, self.cast.hero, self.cast.follower]);
+        let character = self.one_of(&[self.roster.hero, self.roster.hero, self.roster.follower]);
         act(self, character);
     }
 
     fn with_bone(&mut self, act: fn(&mut Self, Entity)) {
-        let bone = self.cast.bones[self.rng.usize(..self.cast.bones.len())];
+        let bone = self.roster.bones[self.rng.usize(..self.roster.bones.len())];
         if self.exists(bone) {
             act(self, bone);
         }
     }
 
-    fn maim(&mut self, act: fn(&mut Self, Entity)) {
-        (self.cast.is_maimed, self.cast.is_misshapen) = (true, true);
+    fn break_skeleton(&mut self, act: fn(&mut Self, Entity)) {
+        (self.roster.may_lack_bones, self.roster.may_have_bad_rest_pose) = (true, true);
         self.with_bone(act);
     }
 
@@ -105,7 +105,7 @@ impl Stage<'_> {
     }
 
     fn reparent(&mut self, entity: Entity) {
-        let parents = [&self.cast.props[..], &[self.cast.hero, self.cast.follower]].concat();
+        let parents = [&self.roster.props[..], &[self.roster.hero, self.roster.follower]].concat();
         let (parent, way) = (self.one_of(&parents), self.rng.u8(..4));
         let above = |&entity: &Entity| self.world.get::<ChildOf>(entity).map(ChildOf::parent);
         let is_cycle = std::iter::successors(Some(parent), above).any(|ancestor| ancestor == entity);
@@ -127,14 +127,14 @@ impl Stage<'_> {
             if self.descendants(entity).into_iter().any(|below| self.world.entity(below).contains::<RigidBody>()) {
                 return;
             }
-            self.cast.collapsed = Some((entity, self.transform(entity).scale));
+            self.roster.zero_scaled = Some((entity, self.transform(entity).scale));
         }
         self.transform(entity).scale = scale;
     }
 
     fn scale_bone(&mut self, bone: Entity) {
         self.scale(bone);
-        self.cast.is_misshapen |= self.cast.collapsed.is_none();
+        self.roster.may_have_bad_rest_pose |= self.roster.zero_scaled.is_none();
     }
 
     fn descendants(&self, entity: Entity) -> Vec<Entity> {
@@ -176,7 +176,7 @@ impl Stage<'_> {
 
     fn change_body(&mut self, entity: Entity) {
         if let Some(&body) = BODIES.get(self.rng.usize(..=BODIES.len())) {
-            self.world.entity_mut(entity).insert((body, ballast()));
+            self.world.entity_mut(entity).insert((body, explicit_mass()));
             return;
         }
         // Avian loses track of an enabled collider whose body is removed, and panics when it next moves.
@@ -240,9 +240,9 @@ impl Stage<'_> {
     }
 
     fn set_goal(&mut self) {
-        let (place, routes) = (self.place(), self.cast.routes);
+        let (place, routes) = (self.place(), self.roster.routes);
         let (place, routes) = (self.one_of(&[None, Some(place), Some(place)]), self.one_of(&[None, Some(routes)]));
-        let mut goal = self.world.get_mut::<ClamberGoal>(self.cast.follower).unwrap();
+        let mut goal = self.world.get_mut::<ClamberGoal>(self.roster.follower).unwrap();
         (goal.place, goal.routes) = (place, routes);
     }
 
@@ -250,22 +250,22 @@ impl Stage<'_> {
         let rates = [self.one_of(&[30.0, 60.0, 60.0, 144.0]), self.one_of(&[15.0, 50.0, 60.0, 64.0, 120.0])];
         let speeds = [(); 2].map(|()| match self.rng.u8(..14) {
             0 => None,
-            share => Some([0.0, 0.1, 2.0].get(usize::from(share) - 1).copied().unwrap_or(1.0)),
+            roll => Some([0.0, 0.1, 2.0].get(usize::from(roll) - 1).copied().unwrap_or(1.0)),
         });
         set_clocks(self.world, rates, speeds);
     }
 
-    /// Plays the hero as a player would, by the camera, and brings back whoever has left the level.
+    /// Gives the hero random camera-relative input, and teleports back any character that has left the level.
     pub fn roam(&mut self) {
-        let look = self.transform(self.cast.camera).rotation * Vec3::NEG_Z;
+        let look = self.transform(self.roster.camera).rotation * Vec3::NEG_Z;
         let (stick, target) = (self.vector(1.0).xy() + Vec2::Y, self.vector(1.5 * ARENA));
         let buttons = [3, 6, 12, 12, 4, 4, 8].map(|odds| self.rng.u8(..odds) == 0);
-        let feet = self.world.get::<ClamberOutput>(self.cast.hero).unwrap().root.translation;
-        let input = self.world.get_mut::<ClamberInput>(self.cast.hero).unwrap().into_inner();
+        let feet = self.world.get::<ClamberOutput>(self.roster.hero).unwrap().root.translation;
+        let input = self.world.get_mut::<ClamberInput>(self.roster.hero).unwrap().into_inner();
         input.steer(stick, look);
         input.movement = (target - feet).with_y(0.0).normalize_or_zero();
         [input.sprint, input.jump, input.jump_away, input.let_go, input.grab, input.request, input.crouch] = buttons;
-        for character in [self.cast.hero, self.cast.follower] {
+        for character in [self.roster.hero, self.roster.follower] {
             let place = self.place();
             if self.world.get::<ClamberOutput>(character).unwrap().root.translation.length() > 3.0 * ARENA {
                 self.world.entity_mut(character).remove::<ChildOf>().insert(Transform::from_translation(place));

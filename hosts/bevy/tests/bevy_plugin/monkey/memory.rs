@@ -24,7 +24,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-/// The count once it is steady. A bake goes on to its end after its routes are despawned.
+/// Waits for the live byte count to settle, as a background bake runs to completion after its routes are despawned.
 pub fn settled_bytes() -> isize {
     loop {
         let before = LIVE_BYTES.load(Relaxed);

@@ -1,4 +1,4 @@
-//! Beside two roaming characters, a seeded script does to the world whatever Bevy and Avian allow.
+//! A monkey test: while two characters roam, a seeded script makes any edit to the world that Bevy and Avian allow.
 //!
 //! `MONKEY_FRAMES` sets how long it plays, and `MONKEY_SEED` the first episode's seed. Each later episode takes the next.
 //! With `MONKEY_CONTROL` set there is no plugin, which tells whether a panic is Avian's or Bevy's own.
@@ -17,24 +17,24 @@ use bevy_clamber::Problem;
 use bevy_clamber::planner::Navigation;
 use bevy_clamber::prelude::*;
 use fastrand::Rng;
-use stage::{ARENA, Cast, NoContacts, Stage, animate};
+use stage::{ARENA, NoContacts, Roster, Stage, animate};
 use std::time::{Duration, Instant};
 use testbed::assert_near;
 
-/// The frames of one script, after which the characters are examined and the world is emptied.
+/// Frames per episode. After each, the characters are checked and the world is emptied.
 const EPISODE_FRAMES: u64 = 500;
-/// The mean frames between actions, and the frames between the hero's changes of mind.
+/// The mean frames between actions, and the frames between changes of the hero's input.
 const ACTION_FRAMES: u32 = 4;
 const ROAM_FRAMES: u64 = 30;
-/// One episode in so many is played again to look for a leak.
+/// Every nth episode is replayed to look for a leak.
 const EPISODES_PER_LEAK_CHECK: u64 = 20;
-/// The growth over a replay that is no leak: about 8 bytes a frame. Buffers double now and then, so it has several tries.
+/// Growth allowed per replay: about 8 bytes a frame. Buffers double now and then, so one of `REPLAYS` tries must pass.
 const LEAK_BYTES: isize = 4096;
 const REPLAYS: usize = 10;
 /// Far longer than a bake of the arena takes on a busy machine.
 const BAKE_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// What is refused of a model that does not stand on its origin.
+/// The fields that may fail validation when a model's soles are not at its origin.
 const REST_POSE_FIELDS: [&str; 3] = ["leg.ankle", "climb.limbs.hip_height", "climb.limbs.shoulder_height"];
 
 fn setting(name: &str, default: u64) -> u64 {
@@ -48,7 +48,7 @@ fn a_monkey_breaks_nothing() {
     let run =
         child.args(["--exact", "monkey::play", "--ignored", "--nocapture"]).env("NO_COLOR", "1").output().unwrap();
     let log = String::from_utf8_lossy(&run.stderr);
-    // Each `ClamberError` is judged as a message, and so not again as it is logged.
+    // `Monkey::frames` already checks each `ClamberError` message, so its log line is ignored.
     let is_ours = |line: &str| line.contains(" bevy_clamber") && !line.contains(" bevy_clamber::messages");
     let lines: Vec<&str> = log.lines().collect();
     let fault = lines.iter().position(|line| line.contains("panicked") || is_ours(line));
@@ -74,7 +74,7 @@ fn play() {
 struct Monkey {
     app: App,
     rng: Rng,
-    cast: Cast,
+    roster: Roster,
     has_plugin: bool,
 }
 
@@ -100,23 +100,25 @@ impl Monkey {
         for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
-        Self { app, rng: Rng::with_seed(0), cast: Cast::default(), has_plugin }
+        Self { app, rng: Rng::with_seed(0), roster: Roster::default(), has_plugin }
     }
 
     fn stage(&mut self) -> Stage<'_> {
-        Stage { world: self.app.world_mut(), rng: &mut self.rng, cast: &mut self.cast }
+        Stage { world: self.app.world_mut(), rng: &mut self.rng, roster: &mut self.roster }
     }
 
     fn frames(&mut self, count: usize) {
         for _ in 0..count {
             self.app.update();
             for error in self.app.messages::<ClamberError>() {
-                let is_deserved = match error.problem {
-                    Problem::MissingBones { .. } | Problem::BadSkeleton(_) => self.cast.is_maimed,
-                    Problem::Refused(refusal) => self.cast.is_misshapen && REST_POSE_FIELDS.contains(&refusal.field()),
+                let is_expected = match error.problem {
+                    Problem::MissingBones { .. } | Problem::BadSkeleton(_) => self.roster.may_lack_bones,
+                    Problem::Refused(refusal) => {
+                        self.roster.may_have_bad_rest_pose && REST_POSE_FIELDS.contains(&refusal.field())
+                    }
                     _ => false,
                 };
-                assert!(is_deserved, "{error}");
+                assert!(is_expected, "{error}");
             }
         }
     }
@@ -124,31 +126,31 @@ impl Monkey {
     fn play_episode(&mut self, seed: u64) {
         self.rng.seed(seed);
         self.stage().swap_level();
-        self.stage().recast();
+        self.stage().respawn_missing();
         self.run_clocks_normally();
         let choices: Vec<_> =
             ACTIONS.iter().flat_map(|action| std::iter::repeat_n(action, action.0 as usize)).collect();
         for frame in 0..EPISODE_FRAMES {
             while self.rng.u32(..=ACTION_FRAMES) == 0 {
                 // To reparent under a scale of zero, or to add a collider there, makes NaNs in Bevy and Avian.
-                if self.stage().expand() {
+                if self.stage().restore_scale() {
                     break;
                 }
                 let (_, name, act) = self.stage().one_of(&choices);
                 eprintln!("seed {seed}, frame {frame}: {name}");
                 act(&mut self.stage());
-                self.stage().recast();
+                self.stage().respawn_missing();
             }
             if frame.is_multiple_of(ROAM_FRAMES) {
                 self.stage().roam();
             }
             self.frames(1);
         }
-        self.stage().expand();
+        self.stage().restore_scale();
         if self.has_plugin {
             eprintln!("seed {seed}: examine the characters");
             self.release_characters();
-            self.check_that_the_hero_answers();
+            self.check_that_the_hero_responds();
             self.check_that_the_follower_arrives();
         }
         self.stage().clear();
@@ -156,25 +158,25 @@ impl Monkey {
         self.frames(3);
     }
 
-    /// Steps at 30 Hz, which halves the frames that the examination takes.
+    /// Steps at 30 Hz, which halves the frames that the final checks take.
     fn run_clocks_normally(&mut self) {
         set_clocks(self.app.world_mut(), [30.0; 2], [Some(1.0); 2]);
     }
 
-    /// Undoes only what rightly holds a character still. Its state stays as the script left it.
+    /// Undoes only the edits that legitimately stop a character. Its controller state stays as the script left it.
     fn release_characters(&mut self) {
         self.run_clocks_normally();
-        self.app.world_mut().entity_mut(self.cast.routes).remove::<Disabled>();
-        for character in [self.cast.hero, self.cast.follower] {
+        self.app.world_mut().entity_mut(self.roster.routes).remove::<Disabled>();
+        for character in [self.roster.hero, self.roster.follower] {
             let mut character = self.app.world_mut().entity_mut(character);
             character.remove::<(ChildOf, Disabled)>().remove::<Collider>().insert(CollisionLayers::new(1, 1));
             character.insert(ClamberInput::default());
         }
         self.stage().clear_level();
-        self.stage().recast();
+        self.stage().respawn_missing();
         self.stage().swap_model();
         self.frames(2);
-        for character in [self.cast.hero, self.cast.follower] {
+        for character in [self.roster.hero, self.roster.follower] {
             if self.app.output(character).mode == Mode::Host {
                 self.app.world_mut().get_mut::<Clamber>(character).unwrap().resume(Vec3::ZERO);
             }
@@ -182,8 +184,8 @@ impl Monkey {
         self.frames(1);
     }
 
-    fn check_that_the_hero_answers(&mut self) {
-        let hero = self.cast.hero;
+    fn check_that_the_hero_responds(&mut self) {
+        let hero = self.roster.hero;
         let under = feet(&self.app, hero) - Vec3::Y;
         self.stage().add_floor(under, 1000.0);
         self.app.input(hero).movement = Vec3::X;
@@ -204,7 +206,7 @@ impl Monkey {
     }
 
     fn check_that_the_follower_arrives(&mut self) {
-        let Cast { follower, routes, .. } = self.cast;
+        let Roster { follower, routes, .. } = self.roster;
         self.stage().add_floor(Vec3::ZERO, 3.0 * ARENA);
         self.app.world_mut().entity_mut(follower).insert(Transform::default());
         let start = Instant::now();
@@ -224,7 +226,7 @@ impl Monkey {
         assert!(has_arrived, "{:?} at {}", status(&self.app), feet(&self.app, follower));
     }
 
-    /// Bevy never frees an archetype, so memory rightly grows with each new script. A replay makes no new ones.
+    /// Bevy never frees an archetype, so memory legitimately grows with each new script. A replay makes no new ones.
     fn look_for_a_leak(&mut self, seed: u64) {
         let mut growths = Vec::with_capacity(REPLAYS);
         let is_steady = (0..REPLAYS).any(|_| {

@@ -23,11 +23,11 @@ pub fn animate<const IS_FIXED: bool>(mut props: Query<(&mut Transform, &Animated
 }
 
 /// A dynamic body with no mass makes NaNs, and a sensor or a flat collider gives it none.
-pub fn ballast() -> impl Bundle {
+pub fn explicit_mass() -> impl Bundle {
     (Mass(50.0), AngularInertia::new(Vec3::splat(50.0)))
 }
 
-/// Keeps voxels out of Avian's contacts, where parry panics on some pairs of shapes. Characters still meet them.
+/// Keeps voxels out of Avian's contacts, where parry panics on some pairs of shapes. Characters still hit them.
 #[derive(bevy::ecs::system::SystemParam)]
 pub struct NoContacts;
 
@@ -40,26 +40,26 @@ impl CollisionHooks for NoContacts {
 pub struct Stage<'a> {
     pub world: &'a mut World,
     pub rng: &'a mut Rng,
-    pub cast: &'a mut Cast,
+    pub roster: &'a mut Roster,
 }
 
 /// Any of these may have been despawned, by itself or with an ancestor.
-pub struct Cast {
+pub struct Roster {
     pub props: Vec<Entity>,
     pub bones: Vec<Entity>,
     pub hero: Entity,
     pub follower: Entity,
     pub routes: Entity,
     pub camera: Entity,
-    /// Whether the hero's skeleton has been left without a bone that it needs.
-    pub is_maimed: bool,
+    /// Whether the script may have taken a required bone from the hero's skeleton.
+    pub may_lack_bones: bool,
     /// Whether its soles may have left its origin, as when it is mirrored upside down, which the manual rules out.
-    pub is_misshapen: bool,
-    /// What is scaled to zero for now, and its scale before.
-    pub collapsed: Option<(Entity, Vec3)>,
+    pub may_have_bad_rest_pose: bool,
+    /// The entity that is currently scaled to zero, and its previous scale.
+    pub zero_scaled: Option<(Entity, Vec3)>,
 }
 
-impl Default for Cast {
+impl Default for Roster {
     fn default() -> Self {
         let [hero, follower, routes, camera] = [Entity::PLACEHOLDER; 4];
         Self {
@@ -69,9 +69,9 @@ impl Default for Cast {
             follower,
             routes,
             camera,
-            is_maimed: false,
-            is_misshapen: false,
-            collapsed: None,
+            may_lack_bones: false,
+            may_have_bad_rest_pose: false,
+            zero_scaled: None,
         }
     }
 }
@@ -85,8 +85,8 @@ impl Stage<'_> {
         choices[self.rng.usize(..choices.len())]
     }
 
-    pub fn vector(&mut self, reach: f32) -> Vec3 {
-        Vec3::from([(); 3].map(|()| self.between(-reach, reach)))
+    pub fn vector(&mut self, half_extent: f32) -> Vec3 {
+        Vec3::from([(); 3].map(|()| self.between(-half_extent, half_extent)))
     }
 
     pub fn place(&mut self) -> Vec3 {
@@ -132,7 +132,7 @@ impl Stage<'_> {
 
     pub fn add_prop(&mut self, parts: impl Bundle) -> Entity {
         let prop = self.world.spawn(parts).id();
-        self.cast.props.push(prop);
+        self.roster.props.push(prop);
         prop
     }
 
@@ -154,15 +154,15 @@ impl Stage<'_> {
                 .insert((Collider::voxels(Vec3::splat(0.6), &cells), ActiveCollisionHooks::FILTER_PAIRS));
         }
         if let Some(&body) = BODIES.get(self.rng.usize(..=BODIES.len())) {
-            self.world.entity_mut(prop).insert((body, ballast()));
+            self.world.entity_mut(prop).insert((body, explicit_mass()));
         }
     }
 
     pub fn clear_level(&mut self) {
-        std::mem::take(&mut self.cast.props).into_iter().for_each(|prop| self.despawn(prop));
+        std::mem::take(&mut self.roster.props).into_iter().for_each(|prop| self.despawn(prop));
     }
 
-    /// A floor, two walls, a ladder, a pool and whatever else.
+    /// A floor, two walls, a ladder, a pool and some random props.
     pub fn swap_level(&mut self) {
         self.clear_level();
         self.add_floor(Vec3::ZERO, 3.0 * ARENA);
@@ -176,19 +176,19 @@ impl Stage<'_> {
         (0..3).for_each(|_| self.add_any_prop());
     }
 
-    /// Gives a collapsed entity its scale again. It is false if there is none.
-    pub fn expand(&mut self) -> bool {
-        let Some((entity, scale)) = self.cast.collapsed.take() else { return false };
+    /// Restores the scale of the `zero_scaled` entity. Returns false if there is none.
+    pub fn restore_scale(&mut self) -> bool {
+        let Some((entity, scale)) = self.roster.zero_scaled.take() else { return false };
         self.world.get_mut::<Transform>(entity).unwrap().scale = scale;
         true
     }
 
     pub fn swap_model(&mut self) {
-        std::mem::take(&mut self.cast.bones).into_iter().for_each(|bone| self.despawn(bone));
-        let model = add_bones(self.world, self.cast.hero, MIXAMO, ["Left", "Right"]);
+        std::mem::take(&mut self.roster.bones).into_iter().for_each(|bone| self.despawn(bone));
+        let model = add_bones(self.world, self.roster.hero, MIXAMO, ["Left", "Right"]);
         let mut children = self.world.query::<&Children>();
-        self.cast.bones = std::iter::once(model).chain(children.query(self.world).iter_descendants(model)).collect();
-        (self.cast.is_maimed, self.cast.is_misshapen) = (false, false);
+        self.roster.bones = std::iter::once(model).chain(children.query(self.world).iter_descendants(model)).collect();
+        (self.roster.may_lack_bones, self.roster.may_have_bad_rest_pose) = (false, false);
     }
 
     fn add_character(&mut self, parts: impl Bundle) -> Entity {
@@ -200,33 +200,33 @@ impl Stage<'_> {
         character.id()
     }
 
-    /// Spawns again whoever is gone.
-    pub fn recast(&mut self) {
-        if !self.exists(self.cast.hero) {
+    /// Respawns the hero, follower, routes and camera if they are gone, and forgets despawned props.
+    pub fn respawn_missing(&mut self) {
+        if !self.exists(self.roster.hero) {
             let mut skeleton = ClamberSkeleton::default();
             skeleton.weights.walk = 1.0;
-            self.cast.hero = self.add_character((Clamber::default(), skeleton, ClamberDebug::default()));
+            self.roster.hero = self.add_character((Clamber::default(), skeleton, ClamberDebug::default()));
             self.swap_model();
         }
-        if !self.exists(self.cast.follower) {
-            self.cast.follower = self.add_character(ClamberGoal::at(Vec3::ZERO));
+        if !self.exists(self.roster.follower) {
+            self.roster.follower = self.add_character(ClamberGoal::at(Vec3::ZERO));
         }
-        if !self.exists(self.cast.routes) {
+        if !self.exists(self.roster.routes) {
             let routes = ClamberRoutes::default().within(Vec3::splat(-ARENA), Vec3::splat(ARENA));
-            self.cast.routes = self.world.spawn(routes).id();
+            self.roster.routes = self.world.spawn(routes).id();
         }
-        if !self.exists(self.cast.camera) {
+        if !self.exists(self.roster.camera) {
             let view = Transform::from_translation(self.place()).with_rotation(self.rotation());
-            self.cast.camera = self.world.spawn((Camera3d::default(), view)).id();
+            self.roster.camera = self.world.spawn((Camera3d::default(), view)).id();
         }
         // Avian despawns a collider with the body that it was last attached to.
-        self.cast.is_maimed |= !self.cast.bones.iter().all(|&bone| self.exists(bone));
-        self.cast.props.retain(|&prop| self.world.get_entity(prop).is_ok());
+        self.roster.may_lack_bones |= !self.roster.bones.iter().all(|&bone| self.exists(bone));
+        self.roster.props.retain(|&prop| self.world.get_entity(prop).is_ok());
     }
 
     pub fn clear(&mut self) {
         self.clear_level();
-        let Cast { bones, hero, follower, routes, camera, .. } = std::mem::take(self.cast);
+        let Roster { bones, hero, follower, routes, camera, .. } = std::mem::take(self.roster);
         bones.into_iter().chain([hero, follower, routes, camera]).for_each(|entity| self.despawn(entity));
     }
 }

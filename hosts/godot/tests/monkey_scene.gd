@@ -1,33 +1,33 @@
-extends "acts.gd"
+extends "monkey_actions.gd"
 ## The monkey's scene, with a character that roams it.
 
-## The layer of a floor that nothing is done to, far from the rest.
+## The collision layer of a distant floor that the monkey never edits.
 const SAFE_LAYER = 1 << 20
 const SAFE_PLACE = Vector3(500, 100, 0)
 
-var watch
+var error_log
 var modes = {}
 var acts = get_script().get_script_method_list().filter(
 	func(it): return it.name.begins_with("act_")
 )
 
 
-## Runs just before or after our nodes, to tell the watch so.
+## Runs just before or just after clamber's nodes, so that errors in between are blamed on them.
 class Bracket:
 	extends SkeletonModifier3D
-	var watch
+	var error_log
 	var opens = false
 
 	func _physics_process(_delta):
-		watch.is_ours_running = opens
+		error_log.is_ours_running = opens
 
 	func _process_modification_with_delta(_delta):
-		watch.is_ours_running = opens
+		error_log.is_ours_running = opens
 
 
 func bracket(opens):
 	var node = Bracket.new()
-	node.watch = watch
+	node.error_log = error_log
 	node.opens = opens
 	node.process_physics_priority = 1 if opens else 3
 	return node
@@ -57,7 +57,7 @@ func play():
 	if not hero.global_position.length() < 25 and hero.global_basis.determinant() != 0:
 		hero.global_position = Props.vector(5).abs()
 	if randf() < 0.3:
-		call(acts.pick_random().name, anything())
+		call(acts.pick_random().name, random_node())
 
 
 func replace_hero():
@@ -73,8 +73,8 @@ func replace_hero():
 	add_child(hero)
 
 
-## Undoes only what a game would have to, and then asks for a walk.
-func answers_input():
+## Undoes only the edits that legitimately stop a character, and returns whether it then walks.
+func responds_to_input():
 	play()
 	get_tree().paused = false
 	Engine.time_scale = 1

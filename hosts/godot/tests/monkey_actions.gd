@@ -1,5 +1,5 @@
 extends "fixture.gd"
-## What the monkey may do. Each `act_` method is given a random node.
+## The monkey test's actions. Each `act_` method is given a random node.
 
 const Props = preload("props.gd")
 const MAX_PROPS = 30
@@ -11,7 +11,7 @@ var rids = []
 
 
 ## A node of the level, the character, or its skeleton.
-func anything():
+func random_node():
 	var nodes = level.find_children("", "Node3D", true, false)
 	nodes = nodes.filter(func(node): return not hero.is_ancestor_of(node))
 	var own = [hero, hero, hero.get_child(0) if hero.get_child_count() else hero]
@@ -42,7 +42,7 @@ func act_add(node):
 
 
 func act_add_a_shape(node):
-	node.add_child(Props.holder())
+	node.add_child(Props.shape_node())
 
 
 func act_load_on_a_thread(_node):
@@ -89,7 +89,7 @@ func act_take_out_and_put_back(node):
 
 
 func act_reparent(node):
-	var parent = [level, anything()].pick_random()
+	var parent = [level, random_node()].pick_random()
 	if node != parent and not node.is_ancestor_of(parent) and not node is Skeleton3D:
 		node.reparent(parent, randf() < 0.8)
 
@@ -146,7 +146,7 @@ func act_except(node):
 	pair.shuffle()
 	if node is PhysicsBody3D:
 		pair[0].add_collision_exception_with([pair[1], pair[1], pair[0]].pick_random())
-	var other = anything()
+	var other = random_node()
 	if node is PhysicsBody3D and other is CollisionObject3D:
 		node.add_collision_exception_with(other)
 
@@ -175,7 +175,7 @@ func act_use_routes(node):
 
 func act_on_the_character(_node):
 	var up = [Vector3.UP, Vector3.UP, Vector3.UP, Props.vector(1)].pick_random()
-	var deeds = [
+	var actions = [
 		func(): hero.velocity = [Props.vector(15), Vector3.INF].pick_random(),
 		func(): hero.position.y += [1, 1, 1, 1e20].pick_random(),
 		func(): hero.up_direction = up,
@@ -192,4 +192,4 @@ func act_on_the_character(_node):
 		hero.resume,
 		hero.resume,
 	]
-	deeds.pick_random().call()
+	actions.pick_random().call()
