@@ -49,7 +49,7 @@ void a_collision_shares_momentum_by_mass(int hz) {
     }
 }
 
-void a_crate_is_pushed_at_a_steady_pace(int hz) {
+void a_crate_is_pushed_at_a_steady_speed(int hz) {
     Yard yard(hz, 0);
     const btRigidBody &crate = yard.add_dynamic_box({50, 50, 40}, at({200, 0, 40}), 8).object;
     yard.play(2 * hz, 1);
@@ -77,7 +77,7 @@ void a_raft_sinks_by_its_riders_weight(int hz) {
 void meet_dynamic_bodies() {
     for (const int hz : {30, 60, 144}) {
         a_collision_shares_momentum_by_mass(hz);
-        a_crate_is_pushed_at_a_steady_pace(hz);
+        a_crate_is_pushed_at_a_steady_speed(hz);
         a_raft_sinks_by_its_riders_weight(hz);
     }
 }

@@ -536,8 +536,8 @@ namespace Clamber
         }
 
         /// <summary>Poses the bones. `animated` is each joint in world space, or null for the figure to animate itself.
-        /// `share` is the lerp factor from the previous fixed step (0) to the latest (1).</summary>
-        public ClamberFigureOutput Update(World world, ClamberPose[] animated, float dt, float share = 1)
+        /// `alpha` is the lerp factor from the previous fixed step (0) to the latest (1).</summary>
+        public ClamberFigureOutput Update(World world, ClamberPose[] animated, float dt, float alpha = 1)
         {
             var output = new ClamberFigureOutput { size = (uint)sizeof(ClamberFigureOutput) };
             for (int index = 0; index < Bones.Length; index++) Bones[index].size = (uint)sizeof(ClamberBone);
@@ -552,7 +552,7 @@ namespace Clamber
                 input.animated = joints;
                 input.animations = (ClamberAnimations*)set;
                 input.before = earlier.size == 0 ? null : &earlier;
-                input.share = share;
+                input.alpha = alpha;
                 ClamberWorld lent = world.Lend();
                 World.Return(lent, Native.clamber_figure_update((ClamberFigure*)self, &lent, &input, dt, &output, bones, feet));
                 ClamberException.Check(Native.clamber_figure_get_humanoid((ClamberFigure*)self, bones, humanoid, weights));

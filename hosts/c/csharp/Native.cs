@@ -803,6 +803,10 @@ namespace Clamber
         ///  Extra motion for this frame, such as root motion, when not on a wall.
         /// </summary>
         public ClamberVec3 displacement;
+        /// <summary>
+        ///  Extra velocity for this frame, when not on a wall. Unlike a displacement, it is a part of the output's velocity.
+        /// </summary>
+        public ClamberVec3 added_velocity;
         public ClamberClimbOrders climb;
         /// <summary>
         ///  Up to 63. Pass the same behaviours every frame.
@@ -998,6 +1002,10 @@ namespace Clamber
         ///  take over the output's height, and stand up when there is room.
         /// </summary>
         public float tuck_height;
+        /// <summary>
+        ///  Unless it is zero, how long a press of jump waits for a move that can use it, in seconds. Zero means 0.12.
+        /// </summary>
+        public float jump_buffer;
     }
 
     /// <summary>
@@ -1458,7 +1466,7 @@ namespace Clamber
         /// <summary>
         ///  The lerp factor from `before` (0) to this input (1).
         /// </summary>
-        public float share;
+        public float alpha;
         /// <summary>
         ///  The blend weight of the procedural walk over the game's clips, from 0 to 1.
         /// </summary>
@@ -1962,13 +1970,13 @@ namespace Clamber
     {
         public uint size;
         /// <summary>
-        ///  The clip's root motion, in world space.
+        ///  The clip's root motion over this step, as a velocity in world space.
         /// </summary>
-        public ClamberVec3 displacement;
+        public ClamberVec3 velocity;
         /// <summary>
         ///  Whether a full-body clip is playing, so that the stick should not move the character.
         /// </summary>
-        public uint has_body;
+        public uint is_full_body;
         /// <summary>
         ///  The index of a clip that has just ended, or -1.
         /// </summary>

@@ -14,7 +14,7 @@
 #define CLAMBER_MAX_MOVE_STATE 256
 
 // A buffer this long holds any input's packet. One with only a player's sticks and buttons takes at most 16 bytes.
-#define CLAMBER_MAX_PACKED_INPUT 80
+#define CLAMBER_MAX_PACKED_INPUT 96
 
 // A buffer this long holds any character's packet.
 #define CLAMBER_MAX_PACKED_CHARACTER 1200
@@ -1172,6 +1172,8 @@ typedef struct ClamberCharacterInput {
   struct ClamberVec3 impulse;
   // Extra motion for this frame, such as root motion, when not on a wall.
   struct ClamberVec3 displacement;
+  // Extra velocity for this frame, when not on a wall. Unlike a displacement, it is a part of the output's velocity.
+  struct ClamberVec3 added_velocity;
   struct ClamberClimbOrders climb;
   // Up to 63. Pass the same behaviours every frame.
   uint32_t behavior_count;
@@ -1359,6 +1361,8 @@ typedef struct ClamberClimberInput {
   // Unless it is zero, the height that the capsule may be tucked to, to enter an opening. Your own walking must then
   // take over the output's height, and stand up when there is room.
   float tuck_height;
+  // Unless it is zero, how long a press of jump waits for a move that can use it, in seconds. Zero means 0.12.
+  float jump_buffer;
 } ClamberClimberInput;
 
 typedef struct ClamberClimberOutput {
@@ -1496,7 +1500,7 @@ typedef struct ClamberFigureInput {
   // To interpolate between fixed steps: the previous step's input, or null.
   const struct ClamberFigureInput *before;
   // The lerp factor from `before` (0) to this input (1).
-  float share;
+  float alpha;
   // The blend weight of the procedural walk over the game's clips, from 0 to 1.
   float walk_weight;
   // Each `fade_` is 1 - a layer's weight. Raise it where the game's clips already cover that layer. This one is the
@@ -1728,10 +1732,10 @@ typedef struct ClamberLink {
 
 typedef struct ClamberOneShotOutput {
   uint32_t size;
-  // The clip's root motion, in world space.
-  struct ClamberVec3 displacement;
+  // The clip's root motion over this step, as a velocity in world space.
+  struct ClamberVec3 velocity;
   // Whether a full-body clip is playing, so that the stick should not move the character.
-  uint32_t has_body;
+  uint32_t is_full_body;
   // The index of a clip that has just ended, or -1.
   int32_t finished;
 } ClamberOneShotOutput;

@@ -22,7 +22,7 @@ void a_collision_shares_momentum_by_mass(int hz) {
     }
 }
 
-void a_sleeping_crate_is_pushed_at_a_steady_pace(int hz) {
+void a_sleeping_crate_is_pushed_at_a_steady_speed(int hz) {
     Yard yard(hz);
     Hero hero(yard, {0, 0, 0});
     const JPH::BodyID crate = yard.add_dynamic({0.5f, 0.4f, 0.5f}, {0, 0.4f, -2}, 8, 1);
@@ -60,7 +60,7 @@ void one_character_shoulders_another_aside(int hz) {
 int main() {
     for (const int hz : {30, 60, 144}) {
         a_collision_shares_momentum_by_mass(hz);
-        a_sleeping_crate_is_pushed_at_a_steady_pace(hz);
+        a_sleeping_crate_is_pushed_at_a_steady_speed(hz);
         a_raft_sinks_by_its_riders_weight(hz);
         one_character_shoulders_another_aside(hz);
     }

@@ -54,7 +54,7 @@ pub struct ClamberFigureInput {
     /// To interpolate between fixed steps: the previous step's input, or null.
     pub before: *const ClamberFigureInput,
     /// The lerp factor from `before` (0) to this input (1).
-    pub share: f32,
+    pub alpha: f32,
     /// The blend weight of the procedural walk over the game's clips, from 0 to 1.
     pub walk_weight: f32,
     /// Each `fade_` is 1 - a layer's weight. Raise it where the game's clips already cover that layer. This one is the
@@ -207,10 +207,10 @@ impl ClamberFigureInput {
         // SAFETY: the caller's pointers are valid.
         unsafe {
             if !self.before.is_null() {
-                if !(0.0..=1.0).contains(&self.share) {
-                    return Err(bad_value(format_args!("`input.share` is {}, but must be from 0 to 1", self.share)));
+                if !(0.0..=1.0).contains(&self.alpha) {
+                    return Err(bad_value(format_args!("`input.alpha` is {}, but must be from 0 to 1", self.alpha)));
                 }
-                input = input.interpolated(&read("input.before", self.before)?.uninterpolated()?, self.share);
+                input = input.interpolated(&read("input.before", self.before)?.uninterpolated()?, self.alpha);
             }
             let animated = (!self.animated.is_null()).then(|| read_joints("input.animated", self.animated));
             Ok(input.with_animated(animated.transpose()?))

@@ -82,9 +82,9 @@ test("what a move throws or gets wrong comes out of the update, which changes no
   for (const [step, message] of steps) {
     const [world, hero] = [house(), new Character()];
     hero.moves = [{ state: { count: 0 }, propose: () => true, step }];
-    let before;
+    let before = hero.save();
     assert.throws(() => play(hero, world, 1, 1, () => (before = hero.save())), message);
-    if (before) assert.deepEqual(hero.save(), before);
+    assert.deepEqual(hero.save(), before);
   }
   const hero = new Character();
   assert.throws(() => (hero.moves = [{}]), { field: "moves" });

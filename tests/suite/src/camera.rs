@@ -10,7 +10,7 @@ use testbed::{Level, Piece, Rig, Setup, Space, assert_near, data_path, generated
 const DT: f32 = 1.0 / 60.0;
 
 fn assert_limits(name: &str, CameraAudit { flaws, .. }: &CameraAudit) {
-    let fractions = [flaws.hidden, flaws.cramped].map(|count| flaws.share(count));
+    let fractions = [flaws.hidden, flaws.cramped].map(|count| flaws.fraction(count));
     let holds =
         flaws.in_the_level == 0 && fractions.iter().all(|&fraction| fraction <= 0.02) && flaws.cuts_a_minute() <= 2.0;
     assert!(holds, "{name}: {flaws}");

@@ -341,6 +341,7 @@ fn bad_input_is_named_and_changes_nothing() {
 
 #[test]
 fn any_config_gives_finite_inputs_and_an_end() {
+    let mut links = 0;
     for seed in 0..40 {
         let (config, world) =
             (testbed::configs::random(seed), ParryHost::new(&if seed % 2 == 0 { wall() } else { gap(2.0) }).world);
@@ -349,6 +350,8 @@ fn any_config_gives_finite_inputs_and_an_end() {
             link.validate().unwrap();
             let mut rehearsal = Rehearsal::new(&world, &character, &link, Vec3::Z * 0.1, 1.0 / 60.0).unwrap();
             assert!(rehearsal.advance(&world, 60 * 120).unwrap().is_some(), "seed {seed}");
+            links += 1;
         });
     }
+    assert!(links >= 20, "only {links} links");
 }

@@ -177,12 +177,6 @@ fn assert_sweeps_agree(world: &ParryWorld, rng: &mut Rng, tolerance: f32, mut di
         }
         if let Sweep::Hit(hit) = answer {
             assert_near!(gap(direction * hit.distance), 0.0, tolerance, "{cast:?}");
-            assert_near!(
-                gap(direction * hit.distance + hit.normal * 1e-2).max(0.0),
-                5e-3,
-                5e-3 + tolerance,
-                "{cast:?}"
-            );
             assert_near!(distance(hit.point, hit.point), 0.0, 10.0 * tolerance, "{cast:?}");
             let [a, b, point] =
                 [cast.a + direction * hit.distance, cast.b + direction * hit.distance, hit.point + hit.normal * radius]

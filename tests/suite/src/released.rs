@@ -1,4 +1,4 @@
-//! What each release stored. `write_samples` made the files on its commit, and they must load for ever.
+//! What each release stored. `write_samples` made the files, and they must load for ever.
 
 use clamber::behavior::{BehaviorInput, BehaviorMachine};
 use clamber::packet::{Pack, quantize};
@@ -47,7 +47,7 @@ const INTERNALS: &str = "headway search limbs carriage swing stride spare aloft 
 /// Everything else in `old` is in the same place in the durable part of `new`.
 #[track_caller]
 fn assert_kept(old: &Value, new: &Value, path: &str) {
-    let old = ["v1", "v2"].into_iter().find_map(|tag| old.get(tag)).unwrap_or(old);
+    let old = ["/v1", "/v2", "/v3/durable"].into_iter().find_map(|tag| old.pointer(tag)).unwrap_or(old);
     let new = new.pointer("/v3/durable").unwrap_or(new);
     if let Some(has_crossed) = old.pointer("/search/has_crossed") {
         assert_eq!(has_crossed, &new["has_crossed"], "at {path}");
@@ -134,12 +134,14 @@ fn a_v2_figure_that_hangs_has_its_hands_on_the_lip_from_its_first_frame() {
     }
 }
 
-/// These were saved by a build in which a private field had another name.
 #[test]
-fn a_v3_game_saved_with_another_layout_plays_on_as_it_did() {
-    let bytes = include_bytes!("../../stored/v3/modes.postcard");
-    let saved: MarkedGames = postcard::from_bytes(bytes).unwrap();
+fn a_v3_game_saved_in_any_move_opens_whole_and_plays_on_as_it_did() {
+    let (text, bytes) = (include_str!("../../stored/v3/modes.json"), include_bytes!("../../stored/v3/modes.postcard"));
+    let saved: MarkedGames = serde_json::from_str(text).unwrap();
+    assert_eq!(postcard::from_bytes(bytes).as_ref(), Ok(&saved));
     assert_ne!(postcard::to_allocvec(&saved).unwrap(), bytes, "they should not be of this layout");
+    assert_kept(&serde_json::from_str(text).unwrap(), &as_json(&saved), "");
+
     assert_packets_hold(include_bytes!("../../stored/v3/modes.packets"), &saved);
     assert_every_move_plays_on(saved, |_| false);
 }
@@ -200,10 +202,10 @@ fn every_public_value_opens_whole_from_text_and_from_binary() {
     assert_eq!(samples, serde_json::json!({}), "these were not checked");
 }
 
-#[test]
-fn every_public_value_of_v2_does_too() {
+/// The same for `v2`.
+fn open_v2_values(samples: Value) -> Value {
     use pilot::{Link, LinkConfig, MoveSet, PilotConfig, PilotState, Technique, Waypoint};
-    let mut samples = open_v1_values(serde_json::from_str(include_str!("../../stored/v2/values.json")).unwrap());
+    let mut samples = open_v1_values(samples);
     check! {
         samples;
         FigureWeights Forecast Ladder Link LinkConfig MoveSet PilotConfig ReachConfig SwimConfig WallRunConfig WallStick
@@ -211,17 +213,33 @@ fn every_public_value_of_v2_does_too() {
         "Move": Vec<Move>, "PilotState": Vec<PilotState>, "ReleaseReason": Vec<ReleaseReason>,
         "Technique": [Technique; 4], "Waypoint": [Waypoint; 2]
     }
+    samples
+}
+
+#[test]
+fn every_public_value_of_v2_does_too() {
+    let samples = open_v2_values(serde_json::from_str(include_str!("../../stored/v2/values.json")).unwrap());
     assert_eq!(samples, serde_json::json!({}), "these were not checked");
 }
 
 #[test]
-fn a_v2_recording_gives_its_inputs_and_plays_to_its_end() {
-    let recording = Recording::from_bytes(include_bytes!("../../stored/v2/run.clamber")).unwrap();
-    assert!(recording.frames().all(|frame| frame.input.movement == Vec3::NEG_Z && frame.dt == 1.0 / 30.0));
-    let heights: Vec<_> = recording.replay().map(|output| output.unwrap().root.position.y).collect();
-    // It mantles onto a block 1 high in its first second.
-    assert_eq!(heights.len(), 60);
-    assert_near!(heights[29], 1.0, 0.03);
+fn every_public_value_of_v3_does_too() {
+    use moves::scripted::ScriptState;
+    let mut samples = open_v2_values(serde_json::from_str(include_str!("../../stored/v3/values.json")).unwrap());
+    check! { samples; CameraConfig CameraInput OneShot PushConfig ScriptState Strain; }
+    assert_eq!(samples, serde_json::json!({}), "these were not checked");
+}
+
+#[test]
+fn a_recording_of_v2_or_v3_gives_its_inputs_and_plays_to_its_end() {
+    for bytes in [&include_bytes!("../../stored/v2/run.clamber")[..], include_bytes!("../../stored/v3/run.clamber")] {
+        let recording = Recording::from_bytes(bytes).unwrap();
+        assert!(recording.frames().all(|frame| frame.input.movement == Vec3::NEG_Z && frame.dt == 1.0 / 30.0));
+        let heights: Vec<_> = recording.replay().map(|output| output.unwrap().root.position.y).collect();
+        // It mantles onto a block 1 high in its first second.
+        assert_eq!(heights.len(), 60);
+        assert_near!(heights[29], 1.0, 0.03);
+    }
 }
 
 #[test]

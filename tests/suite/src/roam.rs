@@ -67,9 +67,21 @@ fn a_host_with_every_legal_flaw_is_roamed_without_a_fault() {
         // This host's hit points are as early as its distances, so the body jitters by up to that much. Tremors are
         // therefore not checked, but any other fault panics.
         let (mut bot, mut rig) = (Bot::new(&level, 4), Setup { host, ..Setup::default() }.load(level));
+        let mut has_topped_out = false;
         while rig.now.time < 120.0 {
             bot.play(&mut rig, 1.0 / 60.0).unwrap();
+            has_topped_out |= rig.now.has(Event::Began(Move::TopOut));
         }
+        assert!(has_topped_out);
+    }
+}
+
+#[test]
+fn a_level_5_km_from_the_origin_on_each_axis_is_roamed_without_a_fault() {
+    let space = Space { placement: clamber::Pose::at([5000.0, 5000.0, -5000.0]), ..Space::SAME };
+    for level in [generated::boulder_field(1), testbed::town::street(1), course::outdoors()] {
+        let (on_walls, top_outs) = roam(Setup { space, ..Setup::default() }, level, 1, 120.0);
+        assert!(on_walls > 0.2 && top_outs > 0, "{on_walls} of the time on walls, {top_outs} top-outs");
     }
 }
 

@@ -1,6 +1,8 @@
-//! Writes the samples of a stored format into a folder: saved games, their packets, every public value, and a
-//! recording.
-//! Run it once, on the commit that releases the format.
+//! Writes the samples of a stored format into a folder: saved games, their packets, every public value, a
+//! recording and an animation set.
+//!
+//! Run it once for a format, just before the version is raised. The version is a part of a state's layout tag, so the
+//! samples then test the durable part from the start.
 
 use clamber::behavior::{BehaviorInput, BehaviorMachine};
 use clamber::packet::Pack;
@@ -28,6 +30,7 @@ fn main() -> Written {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("give the folder to write into")?);
     write_games(&folder)?;
     write_values(&folder)?;
+    std::fs::write(folder.join("procedural.set"), testbed::acrobat::set_bytes())?;
     write_recording(&folder)
 }
 
@@ -245,9 +248,11 @@ fn write_values(folder: &Path) -> Written {
         "BehaviorMachine": machine,
         "Body": output.body,
         "BodyConfig": config.body,
+        "CameraConfig": CameraConfig::default().with_shoulder(0.5),
+        "CameraInput": CameraInput::default().with_head(Vec3::Y).with_support(SurfaceId(2)).with_aiming(true),
         "Capsule": config.body.capsule,
         "CharacterConfig": config,
-        "CharacterInput": CharacterInput::default().with_movement(Vec3::X).with_jump(true).with_triggers(u64::MAX),
+        "CharacterInput": CharacterInput::default().with_movement(Vec3::X).with_jump(true).with_triggers(u64::MAX).with_added_velocity(Vec3::Z),
         "CharacterState": rig.character.state(),
         "ClimbConfig": ClimbConfig::classic(),
         "ClimbInput": ClimbInput::default().with_body(output.body).with_grab(true),
@@ -278,15 +283,19 @@ fn write_values(folder: &Path) -> Written {
         "MoverConfig": config.mover,
         "MoverInput": MoverInput::default().with_impulse(Vec3::Y).with_steer(true),
         "MoverState": mover.state(),
+        "OneShot": OneShot::DEFAULT.with_clip(3).with_time(0.5).with_upper_body(true),
         "Overlap": overlap,
         "Permissions": Permissions::default().with_vault(false),
         "PilotConfig": PilotConfig::default().with_pace(0.5),
         "PilotState": pilot_states,
         "Pose": pose,
+        "PushConfig": config.push.with_strength(0.75),
         "ReachConfig": config.climb.reach,
         "ReleaseReason": ReleaseReason::ALL,
+        "ScriptState": moves::scripted::ScriptState { numbers: std::array::from_fn(|at| at as f64), points: 1, directions: 8 },
         "Spring": Spring { value: 1.0_f32, velocity: -2.0 },
         "StaminaConfig": config.climb.stamina.with_enabled(true),
+        "Strain": Strain::DEFAULT.with_knock(Vec3::X).with_pushing(Vec3::Z),
         "Surface": Surface::new(pose).with_linear_velocity(Vec3::X).with_angular_velocity(Vec3::Y).with_conveyor_velocity(Vec3::Z),
         "SurfaceId": SurfaceId(1 << 40),
         "Sweep": [Sweep::Clear, Sweep::Hit(hit), Sweep::Overlap(overlap)],

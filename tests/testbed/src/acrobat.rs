@@ -112,10 +112,14 @@ pub fn clips(style: &Style) -> Vec<SampledClip> {
 
 /// A baked set of [`clips`] and the walker's clips.
 pub fn set() -> AnimationSet<'static> {
+    AnimationSet::new(set_bytes()).expect("a valid set")
+}
+
+pub fn set_bytes() -> &'static [u8] {
     static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let mut baker = walker::baker();
         baker.add(&PLAIN.asset(clips(&PLAIN))).expect("a humanoid");
         baker.bake().expect("clips").bytes
     });
-    AnimationSet::new(&BYTES).expect("a valid set")
+    &BYTES
 }

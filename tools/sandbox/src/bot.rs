@@ -183,7 +183,7 @@ impl Bot {
         }
         let played =
             self.one_shot.update(set, skeleton, &rig.now.output.root, rig.now.mode, dt).expect("a valid frame");
-        if played.has_body {
+        if played.is_full_body {
             // Root motion is moving the body, so the input is not constant.
             self.check_steady_frames(rig);
         }

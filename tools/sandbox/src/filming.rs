@@ -23,7 +23,7 @@ pub struct Flaws {
 
 impl Flaws {
     /// `count` as a fraction of all frames.
-    pub fn share(&self, count: u32) -> f32 {
+    pub fn fraction(&self, count: u32) -> f32 {
         count as f32 / self.frames.max(1) as f32
     }
 
@@ -34,7 +34,7 @@ impl Flaws {
 
 impl std::fmt::Display for Flaws {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [hidden, cramped] = [self.hidden, self.cramped].map(|count| 100.0 * self.share(count));
+        let [hidden, cramped] = [self.hidden, self.cramped].map(|count| 100.0 * self.fraction(count));
         let (cuts, inside) = (self.cuts_a_minute(), self.in_the_level);
         write!(
             formatter,

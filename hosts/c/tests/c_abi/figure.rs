@@ -45,7 +45,7 @@ fn it_follows_a_character_and_is_drawn_between_two_steps() {
     }
     assert!(input.root == output.root && input.velocity.y < 0.0 && input.fade_look == 0.5);
 
-    let (_, joints) = update(&mut figure(), &ClamberFigureInput { before: &at_x(1.0), share: 0.25, ..at_x(2.0) });
+    let (_, joints) = update(&mut figure(), &ClamberFigureInput { before: &at_x(1.0), alpha: 0.25, ..at_x(2.0) });
     assert!((joints[ClamberJoint::Pelvis as usize].position.x - 1.25).abs() < 0.03);
 }
 
@@ -70,7 +70,7 @@ fn bad_input_is_named_and_changes_nothing() {
     let before = figure.0.clone();
     for (input, words) in [
         (ClamberFigureInput { mode: 99, ..still }, "input.mode"),
-        (ClamberFigureInput { before: &still, share: f32::NAN, ..still }, "input.share"),
+        (ClamberFigureInput { before: &still, alpha: f32::NAN, ..still }, "input.alpha"),
         (ClamberFigureInput { striding: ClamberStriding::Scaled as u32, ..still }, "input.striding"),
         (ClamberFigureInput { fade_holds: 2.0, ..still }, "weights.holds"),
         (at_x(f32::NAN), "input.root"),

@@ -180,7 +180,7 @@ fn settings_are_set_by_name_in_the_hosts_units() {
 }
 
 #[test]
-fn a_behaviour_dashes_and_a_copy_of_the_bytes_rolls_it_back() {
+fn a_behaviour_dashes_and_so_does_an_earlier_copy_of_the_bytes() {
     let dash = ClamberBehavior { duration: 0.1, velocity: ClamberVec3 { x: 0.0, y: 0.0, z: 10.0 }, ..sized() };
     let input = ClamberCharacterInput { behaviors: &dash, behavior_count: 1, triggers: 1, ..sized() };
     let (mut character, mut output) = (character(), sized::<ClamberCharacterOutput>());

@@ -57,12 +57,13 @@ fn a_saved_bake_loads_whole_whatever_the_order_of_the_pieces() {
     assert_eq!(loaded.path([5.0, 0.0, 4.0], [0.0, 3.0, 0.0]).unwrap().links().count(), 1);
 }
 
-/// The file is `shed`, as baked by release 0.2. It must always load.
+/// The files are `shed`, as releases 0.2 and 0.3 baked it. They must load for ever.
 #[test]
-fn a_bake_of_v2_loads_and_finds_its_way_up() {
-    let loaded =
-        Planner::load(include_bytes!("../v2_shed.routes"), PlannerConfig::default(), &geometry_of(&shed())).unwrap();
-    assert_eq!(loaded.path([5.0, 0.0, 4.0], [0.0, 3.0, 0.0]).unwrap().links().count(), 1);
+fn each_releases_bake_loads_and_finds_its_way_up() {
+    for bytes in [&include_bytes!("../v2_shed.routes")[..], include_bytes!("../v3_shed.routes")] {
+        let loaded = Planner::load(bytes, PlannerConfig::default(), &geometry_of(&shed())).unwrap();
+        assert_eq!(loaded.path([5.0, 0.0, 4.0], [0.0, 3.0, 0.0]).unwrap().links().count(), 1);
+    }
 }
 
 #[test]

@@ -155,7 +155,7 @@ fn only_what_outweighs_its_strength_crushes_it() {
 }
 
 #[test]
-fn a_crate_is_pushed_at_a_steady_pace() {
+fn a_crate_is_pushed_at_a_steady_speed() {
     for hz in RATES {
         for (mass, half) in [(8.0, 0.3), (8.0, 0.5), (50.0, 0.6)] {
             let mut yard = Yard::new(hz, Vec3::ZERO);

@@ -6,5 +6,6 @@ mod layers;
 mod moves;
 mod playing;
 mod real_data;
+mod released;
 mod sets;
 mod skeletons;
