@@ -20,6 +20,8 @@ const STOOPED_HEAD: f32 = 0.65;
 const STRIDE_UP: f32 = 1.25;
 const STRIDE_ACROSS: f32 = 0.85;
 const STRIDE_LADDER: f32 = 0.93;
+/// A climber on its way down puts a foot out for a floor that is this near under its root, in leg reaches.
+const STEP_DOWN: f32 = 0.35;
 /// The radius of a fist, in the capsule's radii.
 const FIST: f32 = 0.125;
 
@@ -99,6 +101,14 @@ impl<'a> LimbContext<'a> {
     pub fn to_lip(&self, lip: &Lip) -> Vec2 {
         let offset = lip.point - self.root.position;
         Vec2::new(offset.dot(lip.inward), offset.dot(self.up))
+    }
+
+    /// Whether it is climbing down, and about to reach a floor.
+    pub fn is_stepping_down(&self) -> bool {
+        let (start, range) = (self.root.transform_point(self.center), STEP_DOWN * self.sizes.leg_reach);
+        self.holds == (Holds::Wall { leaping: false })
+            && self.on_wall.y < -self.on_wall.x.abs()
+            && self.queries.ray(Probe::Hand, start, -self.up, 0.5 * self.capsule.height + range).is_some()
     }
 
     /// How far the body goes while every limb moves once. A limb has more range up and down than it has across.

@@ -67,7 +67,11 @@ impl Carried for Limbs {
 impl Limbs {
     pub(super) fn follow(&mut self, context: &LimbContext, trunk_posture: &TrunkPosture, dt: f32) {
         let trunk = Trunk::new(context, trunk_posture);
-        let goals: [LimbGoal; 4] = core::array::from_fn(|index| goal_for(context, &trunk, index));
+        let mut goals: [LimbGoal; 4] = core::array::from_fn(|index| goal_for(context, &trunk, index));
+        if context.is_stepping_down() {
+            // The left foot leaves the wall, so that it is on the floor as the hands let go.
+            goals[2].hold = None;
+        }
 
         // Only the limb whose turn it is blocks the next step. Otherwise feet that step out of turn would starve the
         // hands.

@@ -66,6 +66,18 @@ fn on_a_ladder_hands_and_feet_grip_the_ladder_and_not_the_wall_behind_it() {
 }
 
 #[test]
+fn a_foot_is_on_the_floor_as_a_climb_down_ends() {
+    // Each height ends at another beat of the climb.
+    for (setup, seconds) in Setup::default().in_every_space().zip([1.5, 1.6, 1.7, 1.8, 1.9, 2.0]) {
+        let mut rig = setup.spawn(Level::on_floor([Piece::wall(9.0, 1.0)]), Vec3::ZERO);
+        let frames = play(&mut rig, &format!("{seconds}:w 2.5:s"));
+        let landed = &frames[frames.iter().rposition(|posed| posed.mode == Mode::Climb).unwrap() + 1];
+        let lowest = landed.legs.iter().flat_map(|leg| [leg[3].y, leg[4].y]).fold(f32::MAX, f32::min);
+        assert_near!(lowest, 0.0, 0.05, "after {seconds} s");
+    }
+}
+
+#[test]
 fn a_swimmer_lies_along_the_water_and_a_wall_runner_has_its_feet_at_the_wall() {
     let (frames, _) = at_station("pool");
     let is_flat = |posed: &Posed| posed.trunk[2].y - posed.trunk[0].y < 0.5 * posed.trunk[2].distance(posed.trunk[0]);
