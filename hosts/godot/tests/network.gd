@@ -227,3 +227,13 @@ func test_a_packet_at_its_spawn_does_not_make_its_owner_a_puppet():
 		await wait(0.1)
 		check(hero.is_puppet != hero.is_multiplayer_authority(), "a puppet on the other peer alone")
 	leave(levels)
+
+
+## Release 0.3 saved it after 2.5 s of this climb. It must load for ever.
+func test_a_save_of_v3_climbs_on():
+	var hero = level("Only").spawn()
+	check(hero.load_state(FileAccess.get_file_as_bytes("res://tests/v3.save")), "to load")
+	check(hero.mode == &"climb" and hero.position.y > 2, "to be on the wall: %s" % hero.position)
+	hero.stick = Vector2.UP
+	await wait(4)
+	stands_at(hero, 6.0)

@@ -93,7 +93,7 @@ func test_a_limp_body_has_no_capsule_and_a_load_ends_its_ragdoll():
 
 
 func test_a_save_that_is_made_while_limp_loads_on_its_feet():
-	add_physical_bones(dress())
+	add_physical_bones(add_figure())
 	await wait(0.2)
 	figure.go_limp(simulator)
 	await wait(1)

@@ -38,6 +38,7 @@ use godot::classes::Engine;
 use godot::obj::Singleton;
 use placed::PlacedShape;
 use std::cell::{Cell, RefCell};
+use std::f32::consts::FRAC_1_SQRT_2;
 use std::rc::Rc;
 use step_cache::{StepCache, Tested};
 
@@ -55,7 +56,7 @@ const EVICTION_FRAMES: u64 = 3600;
 #[derive(Debug)]
 pub struct GodotWorld<'a> {
     cache: RefCell<StepCache<'a>>,
-    /// How much smaller a `CharacterBody3D` seems to a sweep.
+    /// How far a `CharacterBody3D` may overlap the side of a sweep's capsule, and not count.
     walker_margin: f32,
 }
 
@@ -107,6 +108,11 @@ impl<'a> GodotWorld<'a> {
     }
 }
 
+/// Whether the capsule starts in something that is beside it, and not under or over it.
+fn is_side_overlap(answer: &Sweep, cast: &CapsuleSweep) -> bool {
+    matches!(answer, Sweep::Overlap(it) if it.normal.dot((cast.b - cast.a).normalize_or_zero()).abs() < FRAC_1_SQRT_2)
+}
+
 /// A camera looks through actors, but not through a giant that is climbed.
 fn is_seen_by(purpose: Purpose, collider: &Collider) -> bool {
     purpose != Purpose::Camera || !collider.marks().is_actor || collider.marks().allows.contains(Allows::CLIMB)
@@ -134,11 +140,12 @@ impl SpatialQuery for GodotWorld<'_> {
             |placed, collider| {
                 let is_wanted = is_seen_by(cast.purpose, collider)
                     && cast.filter.admits(collider.id, || Some(collider.dynamic_body()?.mass));
-                let mut swept = rest;
-                if collider.marks().is_walker {
-                    swept.radius -= self.walker_margin.min(0.5 * rest.radius);
+                let mut answer = if is_wanted { placed.sweep_capsule(&rest, collider.id) } else { Sweep::Clear };
+                if is_side_overlap(&answer, cast) && collider.marks().is_walker {
+                    let mut skinless = rest;
+                    skinless.radius -= self.walker_margin.min(0.5 * rest.radius);
+                    answer = placed.sweep_capsule(&skinless, collider.id);
                 }
-                let answer = if is_wanted { placed.sweep_capsule(&swept, collider.id) } else { Sweep::Clear };
                 if answer != Sweep::Clear {
                     let marks = collider.marks();
                     best.keep_nearer(answer.with_allows(marks.allows).with_tag(marks.tag), &mut rest.max_distance);
