@@ -128,6 +128,32 @@ void a_body_carries_unless_the_hook_says_not() {
     }
 }
 
+// The other character's near face is at z = -0.7, in front of the wall.
+void only_the_camera_looks_through_a_character() {
+    Game game;
+    game.add_wall();
+    const JPH::BodyID other = game.add(JoltScene::box({0.3f, 0.9f, 0.3f}, {{0, 0.9f, -1}, IDENTITY}));
+    game.adapter.marks = [=](const JPH::Body &body) {
+        JoltMarks marks;
+        marks.carries = body.GetID() != other;
+        return marks;
+    };
+    const ClamberWorld world = game.adapter.callbacks();
+    for (auto [purpose, distance] : {std::pair{CLAMBER_PURPOSE_BODY, 0.7f}, {CLAMBER_PURPOSE_CAMERA, 2.0f}}) {
+        for (float radius : {0.0f, 0.2f}) {
+            auto cast = sized<ClamberCast>();
+            cast.purpose = purpose;
+            cast.a = cast.b = {0, 1, 0};
+            cast.radius = radius;
+            cast.direction = {0, 0, -1};
+            cast.max_distance = 5;
+            auto hit = sized<ClamberHit>();
+            const uint32_t answer = (radius == 0 ? world.cast_ray : world.sweep_capsule)(world.user, &cast, &hit);
+            expect(answer == CLAMBER_ANSWER_HIT && near(hit.distance, distance - radius, 0.01f), __func__);
+        }
+    }
+}
+
 void its_own_body_and_a_soft_one_do_not_block() {
     Game game;
     game.adapter.own_body = game.add(JoltScene::box({0.3f, 0.9f, 0.3f}, {{0, 0.9f, -2}, IDENTITY}));
@@ -190,6 +216,7 @@ int main() {
     nothing_brakes_on_no_friction();
     the_hook_makes_mud();
     a_body_carries_unless_the_hook_says_not();
+    only_the_camera_looks_through_a_character();
     its_own_body_and_a_soft_one_do_not_block();
     a_body_that_leaves_the_solid_layers_is_gone();
     std::puts("Jolt: a game keeps its habits.");

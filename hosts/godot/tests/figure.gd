@@ -98,6 +98,27 @@ func test_bones_of_any_names_are_found_by_their_shape_or_by_a_bone_map():
 		hero.free()
 
 
+func test_a_new_bone_map_binds_it_again():
+	ground()
+	var figure = mannequin(spawn())
+	var skeleton = figure.get_parent()
+	var map = BoneMap.new()
+	map.profile = SkeletonProfileHumanoid.new()
+	# The map puts each wrist on a spare bone, 5 cm past the mannequin's own.
+	for side in ["Left", "Right"]:
+		var spare = skeleton.add_bone("os_%d" % skeleton.get_bone_count())
+		skeleton.set_bone_parent(spare, skeleton.find_bone(side + "LowerArm"))
+		skeleton.set_bone_rest(spare, Transform3D(Basis(), Vector3.DOWN * 0.32))
+		skeleton.reset_bone_pose(spare)
+		map.set_skeleton_bone_name(side + "Hand", skeleton.get_bone_name(spare))
+		map.set_skeleton_bone_name(side + "Eye", side + "Hand")
+	for case in [[null, 0.27], [map, 0.32]]:
+		figure.bone_map = case[0]
+		await wait(0.5)
+		var joints = figure.get_output().joints
+		near(joints.left_elbow.origin.distance_to(joints.left_wrist.origin), case[1], 0.01)
+
+
 func test_a_skeleton_that_is_no_humanoid_is_logged():
 	var skeleton = Skeleton3D.new()
 	skeleton.add_bone("tail")

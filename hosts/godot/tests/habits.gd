@@ -76,6 +76,23 @@ func test_an_actor_is_a_handhold_only_when_it_is_marked():
 	stands_at(hero, 1.5)
 
 
+func test_a_mark_that_is_false_does_not_make_one_of_ours_carry():
+	for case in [["holds", true], ["holds", false], ["ladder", false]]:
+		var carrier = spawn(Vector3(20, 0, 0))
+		carrier.set_physics_process(false)
+		carrier.set_meta("clamber_" + case[0], case[1])
+		var belt = ground()
+		belt.reparent(carrier)
+		belt.constant_linear_velocity = Vector3.RIGHT
+		var hero = await drop_at(Vector3.ZERO)
+		var start = hero.position
+		await wait(1)
+		stands_at(hero, 0.0)
+		near(hero.position - start, Vector3.RIGHT if case[1] else Vector3.ZERO, 0.01)
+		hero.free()
+		carrier.free()
+
+
 func test_two_of_ours_that_run_and_jump_at_each_other_stay_down():
 	ground()
 	var pair = [spawn(Vector3(0, 0, 1)), spawn(Vector3(0.05, 0, -1))]

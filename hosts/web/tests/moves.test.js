@@ -67,6 +67,25 @@ test("its points ride the surface that it holds, and its directions only turn", 
   assert.equal(hero.mode, "ground");
 });
 
+test("after a move lets go, none is proposed until the regrab delay of 0.3 s is over", () => {
+  const [world, hero, proposals, releases] = [house(), new Character(), [], []];
+  let time = 0;
+  const slip = {
+    state: { count: 0 },
+    propose() {
+      proposals.push(time);
+      return true;
+    },
+    step(_, answer) {
+      releases.push(time);
+      answer.next = "release";
+    },
+  };
+  hero.moves = [slip];
+  play(hero, world, 1, 0, () => (time += 1 / 60));
+  near(proposals.find((when) => when > releases[0]) - releases[0], 0.3, 0.05);
+});
+
 test("what a move throws or gets wrong comes out of the update, which changes nothing", () => {
   const steps = [
     [() => assert.fail("its own"), /its own/],

@@ -87,7 +87,9 @@ fn a_gltf_handle_is_baked_once_and_its_roll_carries_the_body() {
     let missing = app.world().resource::<AssetServer>().load("missing.glb");
     let hero = animated(&mut app, ClamberAnimations::from_gltf(file.clone()));
     let twin = app.world_mut().spawn(ClamberAnimations::from_gltf(file.clone())).id();
+    let start = std::time::Instant::now();
     while animations(&mut app, hero).set().is_none() {
+        assert!(start.elapsed().as_secs() < 600, "the file does not load");
         assert!(!app.world().resource::<AssetServer>().load_state(&file).is_failed());
         assert!(errors(&mut app, 1).iter().all(|error| error.entity == twin));
     }

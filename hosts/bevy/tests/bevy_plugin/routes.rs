@@ -4,10 +4,15 @@ use crate::common::{Scene, app};
 use crate::model::mixamo;
 use avian3d::prelude::*;
 use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::log::tracing;
+use bevy::log::tracing_subscriber::layer::{Context, SubscriberExt};
+use bevy::log::tracing_subscriber::{Layer, Registry};
 use bevy::prelude::*;
 use bevy_clamber::planner::{Navigation, NoRoute, PlannerConfig};
 use bevy_clamber::prelude::*;
 use bevy_clamber::{Ladder, WaterVolume};
+use std::sync::mpsc;
 
 fn yard() -> (App, Entity) {
     let mut app = app(60.0);
@@ -18,7 +23,9 @@ fn yard() -> (App, Entity) {
 
 fn wait_for_the_bake(app: &mut App, routes: Entity) {
     app.frames(3);
+    let start = std::time::Instant::now();
     while app.world().get::<ClamberRoutes>(routes).unwrap().progress().is_some() {
+        assert!(start.elapsed().as_secs() < 600, "the bake does not end");
         std::thread::sleep(std::time::Duration::from_millis(5));
         app.update();
     }
@@ -100,7 +107,9 @@ fn a_bad_config_or_goal_is_reported() {
 
     let bad = app.world_mut().spawn(ClamberRoutes::from(PlannerConfig::default().with_detour(-1.0))).id();
     app.update();
+    let start = std::time::Instant::now();
     while app.world().get::<ClamberRoutes>(bad).unwrap().progress().is_some() {
+        assert!(start.elapsed().as_secs() < 600, "the bake does not end");
         app.update();
     }
     assert!(matches!(&app.messages::<ClamberError>()[..], [error] if error.to_string().contains("`detour`")));
@@ -190,6 +199,34 @@ fn a_sheared_collider_is_baked_and_a_mesh_of_water_is_not() {
     wait_for_the_bake(&mut app, routes);
     assert!(is_ground(&app, routes, [4.0, 2.0, 0.0]));
     assert!(is_ground(&app, routes, [-5.0, 0.0, 0.0]) && !is_ground(&app, routes, [-5.0, 1.0, 0.0]));
+}
+
+struct ErrorLog(mpsc::Sender<String>);
+
+impl Layer<Registry> for ErrorLog {
+    fn on_event(&self, event: &tracing::Event<'_>, _: Context<'_, Registry>) {
+        if *event.metadata().level() == tracing::Level::ERROR {
+            self.0.send(format!("{event:?}")).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_mesh_of_water_is_named_in_one_error() {
+    let (mut app, _) = yard();
+    let corners = [[-7.0, 1.0, -3.0], [-7.0, 1.0, 3.0], [-1.0, 1.0, 0.0]].map(Vec3::from);
+    let mesh = Collider::trimesh(corners.into(), vec![[0, 1, 2]]);
+    app.world_mut().spawn((Name::new("Pond"), mesh, WaterVolume::default()));
+    app.block([-2.0, 0.0, 2.0], [2.0, 3.0, 6.0]).insert(WaterVolume::default());
+
+    // The log hears only this thread.
+    app.edit_schedule(Last, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+    // With only one subscriber, another test's thread could cache the message as unwanted.
+    let _second = tracing::Dispatch::new(Registry::default());
+    let (sender, log) = mpsc::channel();
+    tracing::subscriber::with_default(Registry::default().with(ErrorLog(sender)), || app.frames(3));
+    let errors: Vec<String> = log.try_iter().collect();
+    assert!(matches!(&errors[..], [error] if error.contains("Pond") && error.contains("not a mesh")), "{errors:?}");
 }
 
 #[test]

@@ -85,3 +85,32 @@ fn a_climber_alone_runs_a_move_too() {
     assert_eq!((steps, output.climb.custom, output.mode), (10, 0, ClamberMode::Custom as u32));
     assert!((output.body.pose.position.x - 0.2).abs() < 1e-5);
 }
+
+#[test]
+fn a_climber_hands_back_what_is_left_of_its_jump_buffer() {
+    // Jump is pressed in frame 1, and the move finishes 0.05 s later. A buffer of zero means 0.12 s.
+    for (jump_buffer, left) in [(0.0, 0.07), (0.5, 0.45), (0.02, 0.0)] {
+        let (mut climber, mut steps) = (Memory::new(clamber_climber_size()), 0);
+        let (mut first, mut output) = (sized::<ClamberCharacterOutput>(), sized::<ClamberClimberOutput>());
+        unsafe {
+            assert_eq!(clamber_character_update(character().at(), &world(0), &sized(), 0.0, &mut first), Ok);
+            assert_eq!(clamber_climber_init(climber.at(), clamber_climber_size(), config(1.0).at()), Ok);
+            for frame in 0..=6 {
+                let next = if frame == 6 { ClamberNext::Finish } else { ClamberNext::Continue };
+                let script = Script { propose: 0, step: next as u32, speed: 0.0 };
+                let (custom, jump) = (custom(&script, &raw mut steps), u32::from(frame == 1));
+                let input = ClamberClimberInput {
+                    body: first.body,
+                    moves: &custom,
+                    move_count: 1,
+                    jump,
+                    jump_buffer,
+                    ..sized()
+                };
+                assert_eq!(clamber_climber_update(climber.at(), &world(0), &input, 0.01, &mut output), Ok);
+            }
+        }
+        assert_eq!(output.control, ClamberControl::HandBack as u32);
+        assert!((output.jump_wanted_for - left).abs() < 1e-5, "{jump_buffer}: {}", output.jump_wanted_for);
+    }
+}

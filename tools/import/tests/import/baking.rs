@@ -34,6 +34,17 @@ fn a_loop_with_root_motion_or_with_no_last_frame_is_the_same_loop() {
 }
 
 #[test]
+fn a_one_shot_is_as_fast_as_its_net_travel() {
+    // 2 m ahead and 1 m back, in 3 s. An arm rises, so it is no loop.
+    let attack = PLAIN.clip("Attack", 3.0, |time| {
+        Stance { arms: Some([0.0, 0.5 * time]), ..STANDING }.shifted(Vec3::Z * (2.0 - (time - 2.0).abs()))
+    });
+    let report = &bake(&PLAIN.asset(PLAIN.loops().into_iter().chain([attack]))).reports[3];
+    assert!(!report.loops && report.role == Role::Other, "{report}");
+    assert_near!(report.speed * LEG, 1.0 / 3.0, 0.02);
+}
+
+#[test]
 fn every_style_of_skeleton_bakes_to_the_same_pose_and_a_mirror_swaps_its_sides() {
     for style in styles() {
         let bytes = bake(&style.asset(style.loops())).bytes;
