@@ -2981,7 +2981,7 @@ namespace Clamber
         /// </summary>
         Finish = 1,
         /// <summary>
-        ///  The body lets go, and takes hold of nothing for the config's `regrab_delay`.
+        ///  The body lets go, and takes hold of nothing for the config's `regrab_delay`, unless the reason is FINISHED.
         /// </summary>
         Release = 2,
         /// <summary>

@@ -343,7 +343,7 @@ enum ClamberNext
   CLAMBER_NEXT_CONTINUE = 0,
   // It is done. The body stands if it is on the ground, and may start another move at once.
   CLAMBER_NEXT_FINISH = 1,
-  // The body lets go, and takes hold of nothing for the config's `regrab_delay`.
+  // The body lets go, and takes hold of nothing for the config's `regrab_delay`, unless the reason is FINISHED.
   CLAMBER_NEXT_RELEASE = 2,
   // The body climbs the wall that it faces. With none there, it lets go.
   CLAMBER_NEXT_CLIMB = 3,

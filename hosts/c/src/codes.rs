@@ -302,7 +302,7 @@ pub enum ClamberNext {
     Continue = 0,
     /// It is done. The body stands if it is on the ground, and may start another move at once.
     Finish = 1,
-    /// The body lets go, and takes hold of nothing for the config's `regrab_delay`.
+    /// The body lets go, and takes hold of nothing for the config's `regrab_delay`, unless the reason is FINISHED.
     Release = 2,
     /// The body climbs the wall that it faces. With none there, it lets go.
     Climb = 3,

@@ -1,5 +1,6 @@
 // These run in an empty project that has the packed tarball.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { AXES, CallbackWorld, Character, ClamberError, Figure, init, UNCLIMBABLE, World } from "clamber";
 import { AHEAD, at, house, near, play, IDENTITY } from "./scenes.js";
@@ -85,6 +86,15 @@ test("a save on a wall plays on the same in a new world", () => {
   twin.load(hero.save());
   for (const one of [hero, twin]) play(one, house(), 2.5);
   assert.deepEqual([twin.position, twin.save()], [hero.position, hero.save()]);
+});
+
+// Release 0.3 saved it after 1.5 s of this climb. It must load for ever.
+test("a save of v3 climbs on", () => {
+  const hero = new Character({ position: at(9, 9, 9) });
+  hero.load(readFileSync(new URL("v3.save", import.meta.url)));
+  assert.equal(hero.mode, "climb");
+  play(hero, house(), 3.5);
+  near(hero.position.y, 4, 0.01);
 });
 
 test("the game can take the body and give it back", () => {
