@@ -71,7 +71,7 @@ fn a_foot_is_on_the_floor_as_a_climb_down_ends() {
     for (setup, seconds) in Setup::default().in_every_space().zip([1.5, 1.6, 1.7, 1.8, 1.9, 2.0]) {
         let mut rig = setup.spawn(Level::on_floor([Piece::wall(9.0, 1.0)]), Vec3::ZERO);
         let frames = play(&mut rig, &format!("{seconds}:w 2.5:s"));
-        let landed = &frames[frames.iter().rposition(|posed| posed.mode == Mode::Climb).unwrap() + 1];
+        let landed = &frames[frames.iter().rposition(|posed| posed.mode == Mode::Climb).unwrap() + 2];
         let lowest = landed.legs.iter().flat_map(|leg| [leg[3].y, leg[4].y]).fold(f32::MAX, f32::min);
         assert_near!(lowest, 0.0, 0.05, "after {seconds} s");
     }

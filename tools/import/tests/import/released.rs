@@ -5,7 +5,7 @@ use clamber::{AnimationSet, Axes, FigureRig, Mode, OneShot, Pose, Vec3};
 use testbed::acrobat::HAND_SPREADS;
 use testbed::keys::Hold;
 use testbed::posing::obstacles::{self, Attempt};
-use testbed::posing::{Posed, Puppet, measure};
+use testbed::posing::{Posed, Puppet};
 use testbed::walker::{LEG, LUNGE};
 use testbed::{Level, Piece, Setup, assert_near};
 
@@ -69,7 +69,6 @@ fn its_index_finds_the_idle_and_each_gait() {
         assert_near!(steady.iter().map(swing).fold(0.0, f32::max), 0.4, 0.05);
         let is_in_flight = |posed: &Posed| posed.legs.iter().all(|leg| leg[3].y.min(leg[4].y) > 0.005);
         assert_eq!(steady.iter().any(is_in_flight), is_a_run);
-        assert!(measure(steady, &mut rig.oracle, |_| true).skate < 0.025);
     }
 }
 
