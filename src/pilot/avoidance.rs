@@ -1,6 +1,7 @@
 //! Local avoidance: sampled velocity obstacles, queueing for links, and stopping at a crowded goal.
 
 use super::view::View;
+use crate::frame::modes::Mode;
 use crate::math::{cos, degrees, flatten, sin, sqrt};
 use crate::query::Neighbor;
 use core::f32::consts::PI;
@@ -33,6 +34,12 @@ const MAX_SEEN_THROUGH: usize = 8;
 const MAX_TRIES: usize = 4;
 /// How far from a link's start the next in line waits, in radii: room for the first to line up and set off.
 const QUEUE_DISTANCE: f32 = 4.5;
+/// Someone is in a link's queue if they are within this many radii of its start, or face that within this cosine.
+const AT_START: f32 = 3.0;
+const FACING: f32 = 0.5;
+/// How far ahead of a leader its followers clear the way, in radii, and their speed as a fraction of a run.
+const LANE_LENGTH: f32 = 10.0;
+const GIVE_WAY_SPEED_FRACTION: f32 = 0.5;
 /// Upper bound on the spacing of characters in a packed crowd, in radii.
 const SPACING: f32 = 3.0;
 
@@ -81,8 +88,9 @@ impl View<'_> {
     }
 
     /// Whether others stop it getting nearer to `goal`: someone stands there, and it is touching the crowd round them.
-    /// Until it `has_tried` to go round, that crowd must fill a half disc, not just a line.
-    pub fn is_hemmed_in(&self, goal: Vec3, has_tried: bool) -> bool {
+    /// Until it `has_tried` to go round, that crowd must fill a half disc, not just a line. With a `stop_distance`, the
+    /// disc is hollow.
+    pub fn is_hemmed_in(&self, goal: Vec3, stop_distance: f32, has_tried: bool) -> bool {
         let (way, distance) = self.horizontal_to(goal).normalize_and_length();
         let is_in_the_way = |it: &Neighbor| {
             self.gap_to(it) < TOUCHING * self.radius
@@ -92,14 +100,44 @@ impl View<'_> {
         if self.rise_to(goal).abs() > self.max_rise_over(distance) || !self.level_neighbors().any(is_in_the_way) {
             return false;
         }
-        let (mut is_occupied, mut nearer) = (false, 0.0);
+        let (mut is_occupied, mut nearer) = (stop_distance > 0.0, 0.0);
         self.each_neighbor(goal, distance, |it| {
             is_occupied |=
                 self.occupies(it, goal) && (it.desired_velocity - self.carried_velocity).length() < self.radius;
             nearer += f32::from(flatten(it.center - goal, self.up).length() < distance);
         });
-        let rows = distance / (SPACING * self.radius);
-        is_occupied && nearer >= if has_tried || rows < 1.0 { rows } else { 0.5 * PI * rows * rows }
+        let [outer, inner] = [distance, stop_distance].map(|it| it / (SPACING * self.radius));
+        let rows = outer - inner;
+        is_occupied && nearer >= if has_tried || rows < 1.0 { rows } else { 0.5 * PI * rows * (outer + inner) }
+    }
+
+    /// The velocity that takes it out of the path of whoever stands at its `goal` and wants to leave. Otherwise
+    /// followers would box their leader in.
+    pub fn give_way(&self, goal: Vec3) -> Option<Vec3> {
+        let (mut leader, speed) = (None, GIVE_WAY_SPEED_FRACTION * self.config.mover.run_speed);
+        if self.mode != Mode::Ground || self.level_neighbors().next().is_none() {
+            return None;
+        }
+        self.each_neighbor(goal + self.up * self.radius, self.radius, |it| {
+            let (way, wanted_speed) =
+                flatten(it.desired_velocity - self.carried_velocity, self.up).normalize_and_length();
+            let offset = -self.horizontal_to(it.center);
+            let is_in_its_lane = (0.0..LANE_LENGTH * self.radius).contains(&offset.dot(way))
+                && flatten(offset, way).length() < (1.0 + TOUCHING) * self.radius + it.capsule.radius;
+            if wanted_speed > self.radius
+                && is_in_its_lane
+                && self.occupies(it, goal)
+                && self.rise_to(goal).abs() < self.height()
+            {
+                leader = Some((way, offset));
+            }
+        });
+        let (way, offset) = leader?;
+        let right = self.config.body.axes.right_of(way, self.up);
+        let aside = right * offset.dot(right).signum();
+        // At a roof's edge it can only go sideways, and in a corridor only back.
+        let escapes = [2.0 * aside + way, aside, aside - way, way, -aside];
+        escapes.into_iter().map(|it| it.normalize() * speed).find(|&it| self.may_swerve(it))
     }
 
     /// The nearest to a link's `start` goes first, once whoever is on the link is clear of it or going away.
@@ -115,7 +153,9 @@ impl View<'_> {
             let (offset, distance) = (soles - start, soles.distance(start));
             let is_ahead = if it.is_pushable {
                 let is_nearer = (distance, soles.to_array()) < (own, self.feet.to_array());
-                is_nearer && offset.dot(self.up).abs() < self.height()
+                // A bystander is in no queue, or a leader would wait for its own followers.
+                let is_bound_for_it = distance < AT_START * self.radius || it.forward.dot(-offset) > FACING * distance;
+                is_nearer && is_bound_for_it && offset.dot(self.up).abs() < self.height()
             } else {
                 let is_on_it = flatten(offset, along).length() < zone && offset.dot(along) < length + self.radius;
                 is_on_it && (distance < self.height() + self.radius || velocity.dot(along) < 0.0)

@@ -20,6 +20,8 @@ use glam::{Vec2, Vec3};
 const OVERRUN: f32 = 1.5;
 /// Stamina margin, as a climb at another frame rate costs a little more or less.
 const SPARE_STAMINA: f32 = 0.05;
+/// How many waypoints ahead it looks for the end of the path, to stop short of that.
+const MAX_SKIPPED: u32 = 6;
 /// The most stage changes in one frame, which bounds its work.
 const MAX_STAGE_CHANGES: usize = 8;
 
@@ -140,7 +142,7 @@ impl Pilot {
             let end = || path(next.state.waypoint.checked_sub(1)? as usize);
             let is_crowded = view.is_crowded()
                 && (next.state.stage != PilotStage::Arrived
-                    || end().is_some_and(|it| view.is_hemmed_in(it.end(), true)));
+                    || end().is_some_and(|it| view.is_hemmed_in(it.end(), next.config.stop_distance, true)));
             Ok((input.unwrap_or_default(), is_crowded))
         })?;
         *self = next;
@@ -160,11 +162,17 @@ impl Pilot {
         let config = self.config;
         let onward = following.map_or(Arrival::Stop, |following| Arrival::Corner(following.start()));
 
+        let early_stop = self.early_stop(path);
+
         let step = match (&mut self.state.stage, current) {
             (PilotStage::PushedOff(descent) | PilotStage::Blocked(descent), _) => {
                 Step::Input(retreat(view, descent, dt))
             }
-            (PilotStage::Arrived, _) => Step::Input(view.hold_position()),
+            (PilotStage::Arrived, _) => {
+                let end = self.state.waypoint.checked_sub(1).and_then(|last| path(last as usize)).map(|it| it.end());
+                let aside = end.and_then(|end| Some(view.input(view.give_way(end)?, view.horizontal_to(end))));
+                Step::Input(aside.unwrap_or_else(|| view.hold_position()))
+            }
             (_, None) => Step::Enter(PilotStage::Arrived),
             (PilotStage::Starting, Some(Waypoint::Link(link))) if is_on_its_ladder(view, link) => {
                 Step::Enter(PilotStage::Crossing(Crossing::default()))
@@ -175,6 +183,11 @@ impl Pilot {
                     Arrival::LineUp { direction: flatten(link.direction, view.up).normalize_or_zero(), end: link.end };
                 let rest = Step::Enter(PilotStage::Resting(Progress::default()));
                 config.walk(view, walk, link.start, ending, dt).unwrap_or(rest)
+            }
+            (PilotStage::Approaching(walk), Some(&Waypoint::Walk(corner))) if early_stop.is_some() => {
+                let (stop_distance, length) = early_stop.unwrap_or_default();
+                let config = PilotConfig { stop_distance, ..config };
+                config.walk(view, walk, corner, Arrival::Stop, dt).unwrap_or(Step::SkipTo(length))
             }
             (PilotStage::Approaching(walk) | PilotStage::Leaving(walk), Some(waypoint)) => {
                 config.walk(view, walk, waypoint.end(), onward, dt).unwrap_or(Step::NextWaypoint(waypoint.end()))
@@ -187,12 +200,28 @@ impl Pilot {
         match step {
             Step::Input(input) => return Ok(Some(input)),
             Step::Enter(stage) => self.state.stage = stage,
+            Step::SkipTo(waypoint) => self.state = PilotState { waypoint, stage: PilotStage::Starting },
             Step::NextWaypoint(point) => {
                 let stage = PilotStage::Approaching(Walk::from(point));
                 self.state = PilotState { waypoint: self.state.waypoint.saturating_add(1), stage };
             }
         }
         Ok(None)
+    }
+
+    /// If the path after this waypoint is a walk that is shorter than the stop distance: how far short of this waypoint
+    /// to stop, and the number of waypoints.
+    fn early_stop(&self, path: &dyn Fn(usize) -> Option<Waypoint>) -> Option<(f32, u32)> {
+        let mut left = Some(self.config.stop_distance).filter(|&it| it > 0.0)?;
+        let mut from = path(self.state.waypoint as usize)?.end();
+        for index in (1..=MAX_SKIPPED).map(|ahead| self.state.waypoint.saturating_add(ahead)) {
+            match path(index as usize) {
+                None => return Some((left, index)),
+                Some(Waypoint::Walk(to)) if from.distance(to) < left => (left, from) = (left - from.distance(to), to),
+                Some(_) => break,
+            }
+        }
+        None
     }
 
     /// Goes back to the first waypoint, for a new path.
@@ -240,6 +269,7 @@ enum Step {
     Enter(PilotStage),
     /// The waypoint that ends here is done.
     NextWaypoint(Vec3),
+    SkipTo(u32),
 }
 
 const NO_PROGRESS: Progress = Progress { best: None, stalled_for: 0.0 };

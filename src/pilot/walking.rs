@@ -88,19 +88,20 @@ impl Walk {
         let depth_to_go = if let Arrival::Corner(_) = ending { 0.0 } else { (rise.abs() - 0.5 * radius).max(0.0) };
         let queue =
             if let Arrival::LineUp { end, .. } = ending { view.queue_state(to, end) } else { QueueState::First };
+        // Caution falls to zero as it waits, and it then pushes through. Progress must then be a whole body's width to
+        // count, and the stir that it causes is no sign that the queue moves.
+        let caution = (1.0 - 2.0 * self.progress.stalled_for / config.patience.max(dt)).max(0.0);
         let timeout_dt = match queue {
-            QueueState::Wait { is_moving: true } => -self.progress.stalled_for,
+            QueueState::Wait { is_moving: true } if caution > 0.0 => -self.progress.stalled_for,
             QueueState::First if !is_crowded => dt,
             _ => dt / CROWD_PATIENCE_SCALE,
         };
-        // Caution falls to zero as it waits, and it then pushes through. Progress must then be a whole body's width to
-        // count.
-        let caution = (1.0 - 2.0 * self.progress.stalled_for / config.patience.max(dt)).max(0.0);
         let margin = if is_crowded && caution == 0.0 { 2.0 } else { 0.25 };
         self.progress.improves(-distance - depth_to_go, margin * radius, timeout_dt);
         let is_queueing = matches!(queue, QueueState::Wait { .. }) && caution > 0.0;
         let is_kept_short = match ending {
-            Arrival::Stop if view.is_hemmed_in(to, caution == 0.0) => true,
+            Arrival::Stop if distance < config.stop_distance + 0.25 * radius && config.stop_distance > 0.0 => true,
+            Arrival::Stop if view.is_hemmed_in(to, config.stop_distance, caution == 0.0) => true,
             Arrival::Corner(next)
                 if is_crowded && distance < CROWDED_CORNER * radius && view.has_line_of_sight(next) =>
             {
@@ -121,6 +122,10 @@ impl Walk {
             return WalkOutcome::Reached;
         }
 
+        if let Some(aside) = matches!(ending, Arrival::Stop).then(|| view.give_way(to)).flatten() {
+            return WalkOutcome::Going(view.input(aside, way));
+        }
+
         // Pure pursuit: head for the point of the line that is a look-ahead further on.
         let look_ahead = 2.0 * radius + view.speed() * dt;
         let heading = (way - along * (remaining_on_line - look_ahead).max(0.0)).normalize_or_zero();
@@ -132,7 +137,7 @@ impl Walk {
         let (goal, room) = match ending {
             Arrival::Corner(_) => (None, distance),
             _ if is_queueing => (None, view.distance_to_queue(to)),
-            Arrival::Stop => (Some(to), distance.min(view.room_to(to))),
+            Arrival::Stop => (Some(to), (distance - config.stop_distance).min(view.room_to(to))),
             Arrival::LineUp { .. } => (Some(to), distance),
         };
         if view.mode == Mode::Swim {

@@ -31,6 +31,8 @@ pub struct ClamberPilotInput {
     pub pace: f32,
     /// Seconds without progress before the path counts as BLOCKED. Zero means 1.
     pub patience: f32,
+    /// How far short of the path's end it stops.
+    pub stop_distance: f32,
     pub sprint: u32,
     /// If `has_frame`, the path is in the local space of `frame`, such as the current pose of a ship's deck.
     pub has_frame: u32,
@@ -88,7 +90,7 @@ pub unsafe extern "C" fn clamber_pilot_update(
             (index < input.path_length as usize).then(given)?.map_err(|failure| path_error.set(Some(failure))).ok()
         };
         let piloted = change("pilot", pilot, |pilot: &mut Pilot| {
-            pilot.set_config(config.with_sprint(input.sprint != 0))?;
+            pilot.set_config(config.with_sprint(input.sprint != 0).with_stop_distance(input.stop_distance))?;
             let piloted =
                 with_host_world(world, |world| pilot.update_by_index(world, &character, waypoint, &frame, dt));
             path_error.take().map_or(piloted, Err)

@@ -108,3 +108,20 @@ func test_chasers_that_move_and_slide_do_not_push_an_idle_character():
 	await each_step(6, chase)
 	near(hero.position, Vector3.ZERO, 0.02)
 	near(chasers[0].position.z, 0.5 + 0.3, 0.03)
+
+
+func test_a_character_that_respawns_among_chasers_is_not_crushed_and_jumps():
+	ground()
+	var chasers = []
+	for place in [Vector3.LEFT, Vector3.RIGHT, Vector3.BACK]:
+		chasers.append(solid(CapsuleShape3D.new(), place * 0.6 + Vector3.UP, CharacterBody3D.new()))
+	var hero = spawn()
+	hero.crushed.connect(func(): check(false, "not to be crushed"))
+	var chase = func():
+		for chaser in chasers:
+			chaser.velocity = (hero.position - chaser.position).slide(Vector3.UP).normalized() * 3.0
+			chaser.move_and_slide()
+	await each_step(0.5, chase)
+	hero.jump = true
+	await each_step(0.3, chase)
+	check(hero.position.y > 0.8, "to jump: %s" % hero.position)

@@ -94,17 +94,19 @@ func test_a_limp_body_has_no_capsule_and_a_load_ends_its_ragdoll():
 
 func test_a_save_that_is_made_while_limp_loads_on_its_feet():
 	add_physical_bones(add_figure())
+	hero.position.y = 6
 	await wait(0.2)
 	figure.go_limp(simulator)
-	await wait(1)
+	await wait(3)
 	var saved = hero.save_state()
 	check(hero.mode == &"host" and simulator.is_simulating_physics(), "to lie on")
 	for loader in [hero, spawn(Vector3.RIGHT * 5)]:
 		check(loader.load_state(saved), "to load")
+		check(loader.position.y < 0.3, "to be where it lay: %s" % loader.position)
 		loader.movement = Vector3.FORWARD
 		await wait(1)
 		stands_at(loader, 0.0)
-		check(loader.position.z < -3 and not simulator.is_simulating_physics(), "to run")
+		check(loader.position.z < -2 and not simulator.is_simulating_physics(), "to run")
 		loader.movement = Vector3.RIGHT
 
 

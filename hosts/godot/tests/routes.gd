@@ -37,6 +37,17 @@ func test_a_guard_climbs_a_tower_by_a_bake_a_saved_bake_and_a_new_one():
 	await arrives(routes, Vector3(-4, 3, 4))
 
 
+func test_a_companion_stops_short_of_its_goal():
+	var routes = tower_with_routes()
+	await routes.baked
+	var companion = spawn(Vector3(5, 0, 5))
+	companion.routes = routes
+	companion.go_to(Vector3(5, 0, -3), 2.0)
+	await wait(4)
+	check(companion.navigation == &"arrived", "to arrive, not %s" % companion.navigation)
+	near(companion.position, Vector3(5, 0, -1), 0.15)
+
+
 func test_a_goal_needs_routes_and_a_bake_can_be_abandoned():
 	var routes = tower_with_routes()
 	spawn(Vector3(5, 0, 5)).go_to(Vector3.ZERO)

@@ -200,7 +200,9 @@ impl Navigator {
         // A "no route" result holds for a while as a target moves, but not for a distant goal or another bake.
         let is_stale = self.planned_on != planner.id
             || self.goal.zip(self.planned_for).is_some_and(|(goal, old)| goal.distance(old) > NEW_GOAL * radius);
-        let is_knocked_away = |last: &Waypoint| !piloted.is_crowded && last.end().distance(feet) > 3.0 * radius;
+        let is_knocked_away = |last: &Waypoint| {
+            !piloted.is_crowded && last.end().distance(feet) > self.pilot.config().stop_distance + 3.0 * radius
+        };
         match self.status {
             _ if self.goal.is_none() => self.status != Navigation::Idle,
             _ if self.plan.is_some() => {

@@ -41,6 +41,16 @@ test("a navigator climbs to a roof, says when there is no route, and gives the c
   assert.ok(navigator.status === "idle" && hero.position.y < 0.01);
 });
 
+test("a companion stops short of its goal", () => {
+  const companion = new Character({ position: at(-6, 0, 6) });
+  const navigator = new Navigator(routes, companion);
+  assert.throws(() => navigator.goTo(ROOF, NaN), { field: "stopDistance" });
+  navigator.goTo(at(-6, 0, -2), 2);
+  play(companion, world, 4, 0);
+  assert.equal(navigator.status, "arrived");
+  near(companion.position.z, 0, 0.15);
+});
+
 test("a saved bake opens on the same level and settings, and on no others", async () => {
   const loaded = await Routes.load(routes.save(), yard(), new Character());
   near(loaded.path(at(0, 0, 0), ROOF).at(-1).y, 4, 0.1);

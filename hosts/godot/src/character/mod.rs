@@ -28,6 +28,7 @@ use crate::settings::ClamberSettings;
 use crate::weak::Weak;
 use crate::world::{BroadPhase, node_of};
 use clamber::moves::scripted::ScriptState;
+use clamber::pilot::PilotConfig;
 use clamber::{Character, CharacterConfig, CharacterOutput, FigureInput, FigureRig, Mode, SurfaceId, Vec3, WallStick};
 use clamber_planner::Navigator;
 use godot::classes::notify::Node3DNotification;
@@ -177,7 +178,8 @@ pub struct ClamberCharacter {
     steps: Option<[FigureInput; 2]>,
     /// Counts teleports and loads.
     pub placements: u32,
-    is_limp: bool,
+    /// While a ragdoll has the body: its hips.
+    ragdoll: Option<Weak<Node3D>>,
     /// Counts teleports only.
     teleports: u32,
     /// The `ClamberMove` children, cached until the children change.
@@ -369,13 +371,17 @@ impl ClamberCharacter {
     }
 
     /// Navigates to `place` over [member routes], in place of the stick and the buttons. A chaser may call it every
-    /// frame.
+    /// frame. A companion should give a `stop_distance` of a metre or two, so as not to crowd its leader.
     #[func]
-    fn go_to(&mut self, place: Vector3) {
-        let result = match self.routes_node.get() {
-            Some(_) => self.navigator.set_goal(Some(place.core())).map_err(Into::into),
-            None => Err("`routes` must be set before `go_to`".into()),
+    fn go_to(&mut self, place: Vector3, #[opt(default = 0.0)] stop_distance: f32) {
+        let mut set_goal = || -> Outcome {
+            self.routes_node.get().ok_or("`routes` must be set before `go_to`")?;
+            let config = PilotConfig::DEFAULT.with_stop_distance(stop_distance);
+            config.validate()?;
+            self.navigator.set_goal(Some(place.core()))?;
+            Ok(self.navigator.set_config(config)?)
         };
+        let result = set_goal();
         self.report(result);
     }
 

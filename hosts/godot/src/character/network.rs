@@ -6,6 +6,7 @@ use super::interpolation::Interpolation;
 use super::packet::{Header, pack, unpack};
 use crate::convert::{ToCore, ToEngine};
 use crate::log::Outcome;
+use crate::weak::Weak;
 use clamber::stored::Load;
 use clamber::{CharacterInput, CharacterState, FigureInput, Vec3};
 use godot::classes::multiplayer_peer::ConnectionStatus;
@@ -21,7 +22,7 @@ type Extras = (Header, [[bool; 3]; 2], Option<[f32; 3]>);
 #[godot_api(secondary)]
 impl ClamberCharacter {
     /// Its state, for a saved game or a rollback. It can be loaded in a later run, on the same level. A character
-    /// that is limp is saved standing, where it fell.
+    /// that is limp is saved standing, where its ragdoll is.
     #[func]
     fn save_state(&mut self) -> PackedByteArray {
         if self.base().is_inside_tree() && !self.is_puppet {
@@ -30,8 +31,11 @@ impl ClamberCharacter {
         }
         let (mut core, mut header) = (self.core, self.header());
         // A ragdoll is in no save, so nothing would ever resume a body that was loaded limp.
-        if let Some((core, root)) = core.as_mut().zip(header.1.take_if(|_| self.is_limp)) {
-            let result = self.with_world(|_, world| Ok(core.resume(world, root, Vec3::ZERO).map(drop)?));
+        if let Some((core, root)) = core.as_mut().zip(header.1.take_if(|_| self.ragdoll.is_some())) {
+            let hips = self.ragdoll.as_ref().and_then(Weak::get).filter(|hips| hips.is_inside_tree());
+            let (soles, facing) =
+                (hips.map_or(root.position, |it| it.get_global_position().core()), root.rotation * Vec3::NEG_Z);
+            let result = self.with_world(|_, world| Ok(core.teleport(world, soles, facing).map(drop)?));
             self.report(result);
         }
         let buttons = [[self.jump, self.jump_away, self.let_go], self.presses.waiting()];

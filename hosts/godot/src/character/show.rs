@@ -4,10 +4,11 @@ use super::ClamberCharacter;
 use super::signalled::Signalled;
 use super::snapshot::HEADING_OFFSET;
 use crate::convert::{ToEngine, inverse};
+use crate::weak::Weak;
 use crate::world::register_character;
 use clamber::{
     CameraConfig, CameraInput, Character, CharacterConfig, CharacterOutput, Event, FigureInput, FootIkConfig, Mode,
-    Quat, Vec3,
+    OneShot, Quat, Vec3,
 };
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
@@ -40,15 +41,17 @@ impl ClamberCharacter {
 
     pub(super) fn apply_output(&mut self, output: CharacterOutput) {
         if output.mode != Mode::Host {
-            self.set_limp(false);
+            self.set_ragdoll(None);
         }
         self.apply_output_at(output, output.figure_input());
     }
 
     /// While a ragdoll has the body, the capsule is off, or it would block that and whatever flies over it.
-    pub fn set_limp(&mut self, is_limp: bool) {
-        if std::mem::replace(&mut self.is_limp, is_limp) != is_limp {
+    pub fn set_ragdoll(&mut self, hips: Option<Weak<Node3D>>) {
+        let is_limp = hips.is_some();
+        if std::mem::replace(&mut self.ragdoll, hips).is_some() != is_limp {
             self.capsule.set_disabled(is_limp);
+            self.playback.one_shot = if is_limp { OneShot::DEFAULT } else { self.playback.one_shot };
         }
     }
 

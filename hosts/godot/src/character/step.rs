@@ -22,8 +22,7 @@ impl ClamberCharacter {
         }
         let (space, broad_phase) = (Space::of(&self.base())?, self.broad_phase.get_or_insert_default().clone());
         let filter = Filter::of(self.base().clone().upcast());
-        let skin = self.core.as_ref().map_or(0.0, |core| core.config().body.skin);
-        work(self, &GodotWorld::new(&broad_phase, space, filter, false).with_skin(skin))
+        work(self, &GodotWorld::new(&broad_phase, space, filter, false))
     }
 
     pub(super) fn report(&self, result: Outcome) -> bool {

@@ -3,6 +3,7 @@
 use super::ClamberFigure;
 use crate::convert::{ToCore, ToEngine};
 use crate::log::Outcome;
+use crate::weak::Weak;
 use clamber::animation::{Bone, Bones};
 use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsServer3D, physics_server_3d::BodyState};
 use godot::prelude::*;
@@ -45,9 +46,11 @@ impl ClamberFigure {
         let motions = self.binding.as_ref().and_then(|it| it.figure.ragdoll()).ok_or("it has not been posed yet")?;
         let mut character = self.skeleton_and_character()?.1;
         character.bind_mut().suspend();
-        character.bind_mut().set_limp(true);
+        let bones = self.physical_bones(&simulator);
+        let hips = bones.iter().find(|(bone, _)| *bone == Bone::Hips).map(|(_, body)| body.clone().upcast::<Node3D>());
+        character.bind_mut().set_ragdoll(Some(Weak::to(hips.as_ref())));
         simulator.physical_bones_start_simulation();
-        for (bone, mut body) in self.physical_bones(&simulator) {
+        for (bone, mut body) in bones {
             let (motion, offset) = (motions[bone], self.body_offset(&body));
             let place = (motion.pose * offset).engine();
             PhysicsServer3D::singleton().body_set_state(body.get_rid(), BodyState::TRANSFORM, &place.to_variant());

@@ -25,8 +25,8 @@ pub struct Marks {
     pub current: Vec3,
     /// Whether it is, or is under, a `CharacterBody3D` or a `PhysicalBone3D`.
     pub is_actor: bool,
-    /// Whether it is a plain `CharacterBody3D`, which walks by `move_and_slide`.
-    pub is_walker: bool,
+    /// Whether it is a `CharacterBody3D` that is not one of ours.
+    is_plain_character: bool,
     pub carries: bool,
 }
 
@@ -43,7 +43,7 @@ impl Marks {
         is_water: false,
         current: Vec3::ZERO,
         is_actor: false,
-        is_walker: false,
+        is_plain_character: false,
         carries: true,
     };
 
@@ -61,7 +61,7 @@ impl Marks {
                 Self { allows: Allows::STAND, is_actor: true, carries, ..Self::NONE }
             };
         }
-        marks.is_walker = node.is_class("CharacterBody3D") && !node.is_class("ClamberCharacter");
+        marks.is_plain_character = node.is_class("CharacterBody3D") && !node.is_class("ClamberCharacter");
         let groups = node.get_groups();
         let groups = groups.iter_shared().map(|group| (group.to_string(), true.to_variant()));
         let metadata = node.get_meta_list();
@@ -75,6 +75,11 @@ impl Marks {
             }
         }
         marks
+    }
+
+    /// Whether it walks by `move_and_slide`, and is not marked as something to climb, such as a giant.
+    pub fn is_walker(&self) -> bool {
+        self.is_plain_character && self.allows == Allows::STAND
     }
 
     fn apply(&mut self, node: &Gd<Node>, name: String, value: &Variant) {

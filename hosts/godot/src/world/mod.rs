@@ -18,6 +18,7 @@ mod shapes;
 mod step_cache;
 mod stray_marks;
 mod unlisted;
+mod walkers;
 
 pub use broad_phase::{BroadPhase, Space};
 pub use collider::node_of;
@@ -38,7 +39,6 @@ use godot::classes::Engine;
 use godot::obj::Singleton;
 use placed::PlacedShape;
 use std::cell::{Cell, RefCell};
-use std::f32::consts::FRAC_1_SQRT_2;
 use std::rc::Rc;
 use step_cache::{StepCache, Tested};
 
@@ -48,28 +48,16 @@ const FIRST_SEGMENT: f32 = 1.5;
 /// The longest segment where shapes are dense, in metres. Its query then stays under the engine's cap, even in a solid
 /// grid of 1 m cells.
 const CROWDED_SEGMENT: f32 = 4.0;
-/// The part of its skin that a character does not keep from a `CharacterBody3D`: all that the core's sweeps include.
-const WALKER_MARGIN: f32 = 0.9;
 /// Physics frames between cache evictions. An entry lasts at least this long after its last use.
 const EVICTION_FRAMES: u64 = 3600;
 
 #[derive(Debug)]
-pub struct GodotWorld<'a> {
-    cache: RefCell<StepCache<'a>>,
-    /// How far a `CharacterBody3D` may overlap the side of a sweep's capsule, and not count.
-    walker_margin: f32,
-}
+pub struct GodotWorld<'a>(RefCell<StepCache<'a>>);
 
 impl<'a> GodotWorld<'a> {
     /// Nothing may move while it exists. With `is_interpolated`, bodies are where physics interpolation draws them.
     pub fn new(broad_phase: &'a BroadPhase, space: Space, filter: Filter, is_interpolated: bool) -> Self {
-        Self { cache: StepCache::new(broad_phase, space, filter, is_interpolated).into(), walker_margin: 0.0 }
-    }
-
-    /// For a body with this skin. `move_and_slide` stops a millimetre from the capsule, well inside the skin. If the body
-    /// backed off to restore that, any chaser would push it across the level.
-    pub fn with_skin(self, skin: f32) -> Self {
-        Self { walker_margin: WALKER_MARGIN * skin, ..self }
+        Self(StepCache::new(broad_phase, space, filter, is_interpolated).into())
     }
 
     /// Calls `narrow_phase` on each shape that a cast may touch, segment by segment. That returns the cast's remaining
@@ -84,7 +72,7 @@ impl<'a> GodotWorld<'a> {
     ) {
         let (mut searched, mut segment, mut length, mut tested) =
             (0.0, FIRST_SEGMENT.max(bounding_radius), path.max_distance, Tested::default());
-        let cache = &mut *self.cache.borrow_mut();
+        let cache = &mut *self.0.borrow_mut();
         loop {
             let step = segment.min(length - searched);
             let is_crowded = cache.query_sphere(path.point_at(searched), bounding_radius + step);
@@ -104,13 +92,8 @@ impl<'a> GodotWorld<'a> {
     }
 
     fn collider(&self, id: SurfaceId) -> Option<Rc<Collider>> {
-        self.cache.borrow_mut().collider(id)
+        self.0.borrow_mut().collider(id)
     }
-}
-
-/// Whether the capsule starts in something that is beside it, and not under or over it.
-fn is_side_overlap(answer: &Sweep, cast: &CapsuleSweep) -> bool {
-    matches!(answer, Sweep::Overlap(it) if it.normal.dot((cast.b - cast.a).normalize_or_zero()).abs() < FRAC_1_SQRT_2)
 }
 
 /// A camera looks through actors, but not through a giant that is climbed.
@@ -141,10 +124,8 @@ impl SpatialQuery for GodotWorld<'_> {
                 let is_wanted = is_seen_by(cast.purpose, collider)
                     && cast.filter.admits(collider.id, || Some(collider.dynamic_body()?.mass));
                 let mut answer = if is_wanted { placed.sweep_capsule(&rest, collider.id) } else { Sweep::Clear };
-                if is_side_overlap(&answer, cast) && collider.marks().is_walker {
-                    let mut skinless = rest;
-                    skinless.radius -= self.walker_margin.min(0.5 * rest.radius);
-                    answer = placed.sweep_capsule(&skinless, collider.id);
+                if matches!(answer, Sweep::Overlap(_)) && collider.marks().is_walker() {
+                    answer = walkers::without_push(answer, cast);
                 }
                 if answer != Sweep::Clear {
                     let marks = collider.marks();
@@ -167,7 +148,7 @@ impl SpatialQuery for GodotWorld<'_> {
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        let moving = self.cache.borrow_mut().moving_within(center, radius);
+        let moving = self.0.borrow_mut().moving_within(center, radius);
         moving.into_iter().for_each(visit);
     }
 
@@ -176,13 +157,13 @@ impl SpatialQuery for GodotWorld<'_> {
     }
 
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        let near = self.cache.borrow_mut().colliders_within(center, radius);
+        let near = self.0.borrow_mut().colliders_within(center, radius);
         near.iter().filter(|it| it.dynamic_body().is_some()).for_each(|it| visit(it.id));
     }
 
     fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
         if crowd::has_several() {
-            let near = self.cache.borrow_mut().colliders_within(center, radius);
+            let near = self.0.borrow_mut().colliders_within(center, radius);
             near.iter().filter_map(|it| crowd::character(it.id)).for_each(|it| visit(&it));
         }
     }
@@ -193,7 +174,7 @@ impl SpatialQuery for GodotWorld<'_> {
             let depth = water_depth_in_shape(point, up, &*placed.shape, &placed.pose)?;
             Some(Water::new(depth, area.id).with_current(area.surface().pose.rotation * area.marks().current))
         };
-        let areas = self.cache.borrow_mut().areas_at(point);
+        let areas = self.0.borrow_mut().areas_at(point);
         areas.into_iter().filter_map(depth_in).reduce(Water::or_deeper)
     }
 

@@ -146,3 +146,53 @@ fn they_queue_for_a_ladder_from_both_ends() {
         assert!(crowd.mob.members.iter().all(|(it, _)| it.output().mode == Mode::Ground));
     }
 }
+
+/// Plays until all have arrived, with everyone following the first.
+#[track_caller]
+fn follow_the_leader(crowd: &mut Crowd, goal: Vec3, seconds: f32) {
+    let Setup { hz, space, .. } = crowd.mob.setup;
+    crowd.navigators[0].set_goal(Some(space.point(goal))).unwrap();
+    for frame in 0..(seconds * hz) as u32 {
+        let leader = crowd.mob.members[0].0.output().root.position;
+        crowd.navigators[1..].iter_mut().for_each(|it| it.set_goal(Some(leader)).unwrap());
+        for index in 0..crowd.navigators.len() {
+            let (character, own) = &crowd.mob.members[index];
+            let world = crowd.mob.world.view().ignoring(*own);
+            let output = crowd.navigators[index].update(&world, &crowd.planner, character, 1.0 / hz).unwrap();
+            crowd.mob.step(index, &output.input);
+        }
+        if frame > 0 && crowd.has_arrived() {
+            return;
+        }
+    }
+    panic!("at {hz} Hz: {:.1?}", crowd.feet());
+}
+
+#[test]
+fn followers_let_their_leader_out_of_their_ring_and_off_a_roof() {
+    let level = Level::new([floor(), testbed::Piece::block([-3.0, 0.0, -9.0], [3.0, 4.0, -3.0])]);
+    for (setup, followers) in in_three_spaces().zip([12, 16, 8]) {
+        let ring = (0..followers).map(|it| {
+            let around = clamber::Quat::from_rotation_y(std::f32::consts::TAU * it as f32 / followers as f32);
+            Vec3::new(0.0, 4.0, -6.0) + around * Vec3::Z * 2.2
+        });
+        let starts = std::iter::once(Vec3::new(0.0, 4.0, -6.0)).chain(ring);
+        let mut crowd = Crowd::new(setup, &level, starts.map(|it| [it, it]));
+        follow_the_leader(&mut crowd, Vec3::new(0.0, 4.0, -6.0), 15.0);
+        // Each takes under 4 s to get over the edge.
+        follow_the_leader(&mut crowd, Vec3::Z * 7.0, 4.0 * followers as f32);
+        assert!(crowd.feet().iter().all(|feet| feet.y < 0.1 && feet.z > 2.0), "{:.1?}", crowd.feet());
+    }
+}
+
+#[test]
+fn followers_stop_at_their_stop_distance() {
+    for setup in in_three_spaces() {
+        let starts = [0.0, -3.0, 3.0, 6.0].map(|x| Vec3::new(x, 0.0, if x == 0.0 { 0.0 } else { 9.0 }));
+        let mut crowd = Crowd::new(setup, &Level::new([floor()]), starts.map(|it| [it, it]));
+        let config = clamber::pilot::PilotConfig::DEFAULT.with_stop_distance(2.5 * setup.space.scale);
+        crowd.navigators[1..].iter_mut().for_each(|it| it.set_config(config).unwrap());
+        follow_the_leader(&mut crowd, Vec3::ZERO, 5.0);
+        assert!(crowd.feet()[1..].iter().all(|feet| (feet.length() - 2.5).abs() < 0.15), "{:.2?}", crowd.feet());
+    }
+}

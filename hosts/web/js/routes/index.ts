@@ -106,6 +106,7 @@ export class Navigator {
   status: Navigation = "idle";
   private readonly id: number;
   private goal: Uint8Array = NOTHING;
+  private stopDistance = 0;
   private configRevision = NaN;
 
   constructor(
@@ -118,9 +119,10 @@ export class Navigator {
     checked(character).pilot = this.steer;
   }
 
-  /** A chaser may call it every frame. */
-  goTo(place: Vector): void {
-    this.goal = pointBytes("place", [place]);
+  /** A chaser may call it every frame. A companion should stop a metre or two short, so as not to crowd its leader. */
+  goTo(place: Vector, stopDistance = 0): void {
+    if (!(stopDistance >= 0 && stopDistance <= 1e6)) throw new ClamberError("`stopDistance` must be from 0 to 1e6");
+    [this.goal, this.stopDistance] = [pointBytes("place", [place]), stopDistance];
   }
 
   /** Returns control to the character's own input, after finishing any climb that is under way. */
@@ -147,7 +149,7 @@ export class Navigator {
         module.relay = (question) => raw.relay(rawWorld, question);
         handle.borrow(false);
         try {
-          return exports.navigate(this.id, id, dt);
+          return exports.navigate(this.id, id, this.stopDistance, dt);
         } finally {
           handle.release();
           module.relay = null;

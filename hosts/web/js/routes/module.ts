@@ -21,7 +21,7 @@ interface Exports {
   length(slot: Slot): number;
   load(id: number): number;
   path(routes: number): number;
-  navigate(id: number, routes: number, dt: number): number;
+  navigate(id: number, routes: number, stopDistance: number, dt: number): number;
   forget(id: number): void;
 }
 

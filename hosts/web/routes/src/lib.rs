@@ -113,7 +113,7 @@ extern "C" fn path(routes: u32) -> bool {
 
 /// The result is a status index, then the input unless idle. An empty config slot means that the config is unchanged.
 #[unsafe(no_mangle)]
-extern "C" fn navigate(id: u32, routes: u32, dt: f32) -> bool {
+extern "C" fn navigate(id: u32, routes: u32, stop_distance: f32, dt: f32) -> bool {
     let world = Remote(|question| {
         swap(Slot::Query, question);
         ask();
@@ -130,6 +130,7 @@ extern "C" fn navigate(id: u32, routes: u32, dt: f32) -> bool {
         };
         let mut update = || -> Outcome<_> {
             body.set_state(character::read_state(&take(Slot::Subject))?);
+            navigator.set_config(clamber::pilot::PilotConfig::DEFAULT.with_stop_distance(stop_distance))?;
             navigator.set_goal(goal)?;
             PLANNERS.with_borrow(|all| {
                 Ok(navigator.update(
