@@ -2052,6 +2052,10 @@ namespace Clamber
         ///  Seconds without progress before the path counts as BLOCKED. Zero means 1.
         /// </summary>
         public float patience;
+        /// <summary>
+        ///  How far short of the path's end it stops.
+        /// </summary>
+        public float stop_distance;
         public uint sprint;
         /// <summary>
         ///  If `has_frame`, the path is in the local space of `frame`, such as the current pose of a ship's deck.

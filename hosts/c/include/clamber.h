@@ -1749,6 +1749,8 @@ typedef struct ClamberPilotInput {
   float pace;
   // Seconds without progress before the path counts as BLOCKED. Zero means 1.
   float patience;
+  // How far short of the path's end it stops.
+  float stop_distance;
   uint32_t sprint;
   // If `has_frame`, the path is in the local space of `frame`, such as the current pose of a ship's deck.
   uint32_t has_frame;
