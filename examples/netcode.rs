@@ -104,13 +104,13 @@ fn main() -> Result<(), Error> {
         for (first, bytes) in up.receive(now) {
             let (mut tick, mut rest) = (first, &bytes[..]);
             while !rest.is_empty() {
-                // The server has authority over impulses, forces and displacement, whatever a client sends.
+                // The server has authority over pushes and permissions, whatever a client sends.
                 let impulse = if tick == IMPULSE { Vec3::new(3.0, 2.0, 0.0) } else { Vec3::ZERO };
                 let input = CharacterInput::unpack(&mut rest)?.with_impulse(impulse);
                 if tick == server.tick {
-                    server.play(
-                        &input.with_force(Vec3::ZERO).with_displacement(Vec3::ZERO).with_drive(Default::default()),
-                    )?;
+                    let input =
+                        input.with_force(Vec3::ZERO).with_displacement(Vec3::ZERO).with_added_velocity(Vec3::ZERO);
+                    server.play(&input.with_drive(Default::default()).with_permissions(Default::default()))?;
                 }
                 tick += 1;
             }

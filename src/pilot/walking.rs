@@ -86,6 +86,7 @@ impl Walk {
         // A swimmer passes a corner at any depth, but dives or comes up to where it is to stop.
         let rise = if view.mode == Mode::Swim { view.rise_to(to) } else { 0.0 };
         let depth_to_go = if let Arrival::Corner(_) = ending { 0.0 } else { (rise.abs() - 0.5 * radius).max(0.0) };
+        let stop_distance = sqrt((config.stop_distance * config.stop_distance - rise * rise).max(0.0));
         let queue =
             if let Arrival::LineUp { end, .. } = ending { view.queue_state(to, end) } else { QueueState::First };
         // Caution falls to zero as it waits, and it then pushes through. Progress must then be a whole body's width to
@@ -100,8 +101,8 @@ impl Walk {
         self.progress.improves(-distance - depth_to_go, margin * radius, timeout_dt);
         let is_queueing = matches!(queue, QueueState::Wait { .. }) && caution > 0.0;
         let is_kept_short = match ending {
-            Arrival::Stop if distance < config.stop_distance + 0.25 * radius && config.stop_distance > 0.0 => true,
-            Arrival::Stop if view.is_hemmed_in(to, config.stop_distance, caution == 0.0) => true,
+            Arrival::Stop if stop_distance > 0.0 && distance < stop_distance + 0.25 * radius => true,
+            Arrival::Stop if view.is_hemmed_in(to, stop_distance, caution == 0.0) => true,
             Arrival::Corner(next)
                 if is_crowded && distance < CROWDED_CORNER * radius && view.has_line_of_sight(next) =>
             {
@@ -137,7 +138,7 @@ impl Walk {
         let (goal, room) = match ending {
             Arrival::Corner(_) => (None, distance),
             _ if is_queueing => (None, view.distance_to_queue(to)),
-            Arrival::Stop => (Some(to), (distance - config.stop_distance).min(view.room_to(to))),
+            Arrival::Stop => (Some(to), (distance - stop_distance).min(view.room_to(to))),
             Arrival::LineUp { .. } => (Some(to), distance),
         };
         if view.mode == Mode::Swim {

@@ -90,7 +90,10 @@ impl Navigator {
 
     /// Changes how it walks.
     pub fn set_config(&mut self, config: PilotConfig) -> Result<(), Error> {
-        self.pilot.set_config(config)
+        let must_go_nearer = config.stop_distance < self.pilot.config().stop_distance;
+        self.pilot.set_config(config)?;
+        self.planned_for.take_if(|_| must_go_nearer);
+        Ok(())
     }
 
     /// Sets the planning budget of one update, in search steps. Too few, and the body visibly waits before it sets off.

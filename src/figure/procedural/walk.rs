@@ -20,7 +20,7 @@ const STRAFE_HYSTERESIS: f32 = degrees(15.0);
 const SIDESTEP_SCALE: f32 = 0.55;
 /// The Froude numbers between which a walk becomes a run. People change at about a half.
 const WALK_TO_RUN_FROUDE: [f32; 2] = [0.35, 0.9];
-/// A walk's settings factor: the fraction of the cycle that a foot is planted for.
+/// A walk's duty factor: the fraction of the cycle that a foot is planted for.
 const WALK_DUTY: f32 = 0.6;
 /// The furthest that the body travels in one stance phase.
 const MAX_STANCE_LENGTH: f32 = 1.0;
@@ -72,7 +72,7 @@ pub(super) struct GaitShape {
     /// Stride length: between two footprints of the same foot.
     length: f32,
     /// TrackSettings factor: the fraction of the cycle that a foot is planted for.
-    settings: f32,
+    duty: f32,
     /// From 0 (walk) to 1 (run).
     running: f32,
     /// Cycles a second.
@@ -85,8 +85,8 @@ impl GaitShape {
         let (direction, speed) = (Quat::from_rotation_y(-yaw) * velocity.with_y(0.0)).normalize_and_length();
         let natural = natural_stride(speed.max(SHUFFLE_SPEED)) * (speed / SHUFFLE_SPEED).min(1.0);
         let length = natural * scale * lerp(1.0, SIDESTEP_SCALE, direction.x * direction.x);
-        let settings = WALK_DUTY.min(MAX_STANCE_LENGTH / natural.max(MAX_STANCE_LENGTH));
-        Self { yaw, direction, length, settings, running, cadence: if length > 0.0 { speed / length } else { 0.0 } }
+        let duty = WALK_DUTY.min(MAX_STANCE_LENGTH / natural.max(MAX_STANCE_LENGTH));
+        Self { yaw, direction, length, duty, running, cadence: if length > 0.0 { speed / length } else { 0.0 } }
     }
 
     fn by_gait(&self, [walk, run]: [f32; 2]) -> f32 {
@@ -103,7 +103,7 @@ impl GaitShape {
         let (amplitude, ahead) = (self.amplitude(), self.direction.z);
         let [(left, left_toes), (right, right_toes)] = [0, 1].map(|side| self.foot(rig, side, phase_of(phase, side)));
         // 1 when the left leg is forward, and when it bears the weight.
-        let [left_leads, left_bears] = [0.0, 0.5 * self.settings].map(|at| cos(TAU * (phase - at)) * amplitude);
+        let [left_leads, left_bears] = [0.0, 0.5 * self.duty].map(|at| cos(TAU * (phase - at)) * amplitude);
         let twist = self.by_gait(TWIST) * left_leads * ahead;
         let wrists = [0, 1].map(|side| {
             let angle = self.by_gait(ARM_SWING_CENTER) + self.by_gait(ARM_SWING) * sign_of(side) * left_leads * ahead;
@@ -126,11 +126,11 @@ impl GaitShape {
     fn bob(&self, rig: &FigureRig, phase: f32) -> f32 {
         let [hip, _, ankle] = rig.legs[0].joints.map(|joint| rig.rest[joint].position);
         let standing = (hip - ankle).dot(rig.axes.up()) / rig.leg_length();
-        let ahead = self.by_gait(LANDS_AHEAD) * self.length * self.settings;
+        let ahead = self.by_gait(LANDS_AHEAD) * self.length * self.duty;
         let at_landing = (sqrt(LANDING_EXTENSION * LANDING_EXTENSION - ahead * ahead) - standing).min(0.0);
         let at_mid_stance = self.by_gait([0.0, at_landing - RUN_SINK]);
         let wave = |from_mid_stance: f32| 1.0 - cos(2.0 * TAU * from_mid_stance);
-        let bounce = (wave(phase - 0.5 * self.settings) / wave(0.5 * self.settings).max(1.0)).min(2.0);
+        let bounce = (wave(phase - 0.5 * self.duty) / wave(0.5 * self.duty).max(1.0)).min(2.0);
         lerp(at_mid_stance, at_landing, bounce)
     }
 
@@ -138,11 +138,10 @@ impl GaitShape {
     fn foot(&self, rig: &FigureRig, side: usize, phase: f32) -> (Vec3, f32) {
         let roll = self.amplitude() * self.direction.z.max(0.0);
         let [heel_strike, toe_off] = [-self.by_gait(HEEL_STRIKE), self.by_gait(TOE_OFF)].map(|angle| angle * roll);
-        let (stance, swing) = (phase / self.settings, inverse_lerp_clamped(self.settings, 1.0, phase));
+        let (stance, swing) = (phase / self.duty, inverse_lerp_clamped(self.duty, 1.0, phase));
         let heel_rise = inverse_lerp_clamped(HEEL_OFF, 1.0, stance);
         // The heel is still rising as the toe leaves, so the pitch overshoots.
-        let follow_through =
-            2.0 * (1.0 - self.settings) / (self.settings * (1.0 - HEEL_OFF)) * swing * power(1.0 - swing, 4);
+        let follow_through = 2.0 * (1.0 - self.duty) / (self.duty * (1.0 - HEEL_OFF)) * swing * power(1.0 - swing, 4);
         let pitch = match stance < 1.0 {
             true => heel_strike * (1.0 - smoothstep(stance / FOOT_FLAT)) + toe_off * heel_rise * heel_rise,
             false => lerp(toe_off, heel_strike, smoothstep(swing)) + toe_off * follow_through.min(1.0) * 0.5,
@@ -151,19 +150,19 @@ impl GaitShape {
             self.by_gait(LIFT) * self.amplitude() * power(sin(PI * swing * (1.0 + EARLY_LIFT * (1.0 - swing))), 2);
         // Relative to the body the foot swings forward, but at each end of the swing it moves back with the ground.
         let retraction = (1.0 - swing) * power(swing, RETRACTION) - swing * power(1.0 - swing, RETRACTION);
-        let under_body = self.settings * (self.by_gait(LANDS_AHEAD) - stance.min(1.0) + smoothstep(swing));
-        let along = self.length * (under_body + (1.0 - self.settings) * retraction);
+        let under_body = self.duty * (self.by_gait(LANDS_AHEAD) - stance.min(1.0) + smoothstep(swing));
+        let along = self.length * (under_body + (1.0 - self.duty) * retraction);
         (self.direction * along + Vec3::Y * lift + foot_roll_offset(rig, side, pitch), pitch)
     }
 
     /// A foot's contact and next step, when the cycle is played `1 / scale` times as fast.
     pub fn leg_input(&self, rig: &FigureRig, side: usize, phase: f32, scale: f32) -> LegInput {
         let (phase, length) = (phase_of(phase, side), rig.leg_length());
-        let (shift, _) = self.foot(rig, side, if phase < self.settings { self.settings } else { 0.0 });
+        let (shift, _) = self.foot(rig, side, if phase < self.duty { self.duty } else { 0.0 });
         let basis = Basis::new(&rig.axes, Quat::IDENTITY);
         let ankle = basis.yaw(self.yaw) * (rig.rest[rig.legs[side].joints[2]].position + basis.vector(shift) * length);
         let forecast = Forecast::DEFAULT.with_ankle(ankle).with_stride_length(self.length * length);
-        LegInput::DEFAULT.with_forecast(forecast).with_phase(phase, self.settings, scale / self.cadence)
+        LegInput::DEFAULT.with_forecast(forecast).with_phase(phase, self.duty, scale / self.cadence)
     }
 }
 

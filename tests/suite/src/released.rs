@@ -7,7 +7,7 @@ use clamber::smoothing::Spring;
 use clamber::*;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use testbed::samples::{MarkedGames, SavedGame, SavedGames, level_of, marked, play_on};
+use testbed::samples::{MarkedGames, SavedGame, SavedGames, level_of, marked, play_on, pushed_input};
 use testbed::{Level, assert_near};
 
 const MODES: &str = include_str!("../../stored/v1/modes.json");
@@ -143,6 +143,7 @@ fn a_v3_game_saved_in_any_move_opens_whole_and_plays_on_as_it_did() {
     assert_kept(&serde_json::from_str(text).unwrap(), &as_json(&saved), "");
 
     assert_packets_hold(include_bytes!("../../stored/v3/modes.packets"), &saved);
+    assert_eq!(CharacterInput::unpack(&mut &include_bytes!("../../stored/v3/input.packet")[..]), Ok(pushed_input()));
     assert_every_move_plays_on(saved, |_| false);
 }
 

@@ -19,7 +19,7 @@ use testbed::errand::Errand;
 use testbed::gait::{self, Gait};
 use testbed::keys::Hold;
 use testbed::level::stairs;
-use testbed::samples::{DT, SavedGame, boxes_of, marks_of, play_on};
+use testbed::samples::{DT, SavedGame, boxes_of, marks_of, play_on, pushed_input};
 use testbed::{Level, ParryHost, Piece, Rig, Setup, grapple, town};
 
 type Written = Result<(), Box<dyn std::error::Error>>;
@@ -30,6 +30,7 @@ fn main() -> Written {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("give the folder to write into")?);
     write_games(&folder)?;
     write_values(&folder)?;
+    std::fs::write(folder.join("input.packet"), pushed_input().pack(&mut [0; CharacterInput::MAX_PACKED])?)?;
     std::fs::write(folder.join("procedural.set"), testbed::acrobat::set_bytes())?;
     write_recording(&folder)
 }
@@ -286,7 +287,7 @@ fn write_values(folder: &Path) -> Written {
         "OneShot": OneShot::DEFAULT.with_clip(3).with_time(0.5).with_upper_body(true),
         "Overlap": overlap,
         "Permissions": Permissions::default().with_vault(false),
-        "PilotConfig": PilotConfig::default().with_pace(0.5),
+        "PilotConfig": PilotConfig::default().with_pace(0.5).with_stop_distance(1.5),
         "PilotState": pilot_states,
         "Pose": pose,
         "PushConfig": config.push.with_strength(0.75),

@@ -72,3 +72,10 @@ pub fn play_on(
     };
     (0..).map(soles_after).skip(FRAMES_PLAYED_ON)
 }
+
+/// An input with all that a game may add to a player's.
+pub fn pushed_input() -> CharacterInput {
+    (CharacterInput::default().with_impulse(Vec3::X).with_force(Vec3::Y).with_displacement(Vec3::Z))
+        .with_added_velocity([1.0, 2.0, 3.0])
+        .with_drive(clamber::Drive::Progress(0.5))
+}

@@ -194,5 +194,11 @@ fn followers_stop_at_their_stop_distance() {
         crowd.navigators[1..].iter_mut().for_each(|it| it.set_config(config).unwrap());
         follow_the_leader(&mut crowd, Vec3::ZERO, 5.0);
         assert!(crowd.feet()[1..].iter().all(|feet| (feet.length() - 2.5).abs() < 0.15), "{:.2?}", crowd.feet());
+
+        let place = crowd.feet()[1] + Vec3::X * 0.7;
+        crowd.navigators[1].set_goal(Some(setup.space.point(place))).unwrap();
+        (0..20).for_each(|_| crowd.step());
+        crowd.navigators[1].set_config(Default::default()).unwrap();
+        crowd.until(2.0, |crowd| crowd.feet()[1].distance(place) < 0.15);
     }
 }

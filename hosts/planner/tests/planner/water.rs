@@ -69,6 +69,16 @@ fn a_diver_is_dived_to_and_a_goal_under_the_bed_is_not() {
 }
 
 #[test]
+fn a_stop_distance_counts_the_depth_of_a_dive() {
+    let (setup, level, goal) = (Setup::default(), pool([water(-5.0, SURFACE)]), Vec3::new(-1.0, -4.8, -2.0));
+    let (planner, mut rig) = (bake(&setup, &level), setup.spawn(level, afloat(2.0, 2.0)));
+    let mut navigator = navigator_to(&rig, goal);
+    navigator.set_config(clamber::pilot::PilotConfig::DEFAULT.with_stop_distance(1.0)).unwrap();
+    assert_eq!(finish(&mut rig, &planner, &mut navigator).0, Navigation::Arrived);
+    assert!((0.7..1.2).contains(&rig.now.feet.distance(goal)), "at {}", rig.now.feet);
+}
+
+#[test]
 fn a_beach_is_waded_down_and_up_and_water_with_no_bed_is_swum() {
     let beach = Piece::block([-2.0, -1.0, -7.0], [2.0, 0.0, 3.0]).turned(Vec3::ZERO, Vec3::X, -20.0);
     let level = Level::new([beach, Piece::water([-2.0, -30.0, -12.0], [2.0, SURFACE, 3.0])]);
