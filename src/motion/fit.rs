@@ -50,9 +50,12 @@ pub(super) fn depenetrate(scene: &Scene, shape: &mut QueryCapsule, overlap: Over
     let bare = QueryCapsule { radius: shape.radius.min(scene.body.capsule.radius) - 0.5 * scene.slop, ..*shape };
     let without_skin =
         || scene.overlap(&bare).map_or(Some(bare), |overlap| push_out(scene, bare, overlap, shape.radius, pin));
-    // Reject a long push out of a wedge that overlaps only the skin.
+    // Reject a long push out of a wedge that overlaps only the skin, or that has just closed through it: restoring the
+    // skin at once would be a pop.
+    let has_just_closed = closing != Vec3::ZERO && overlap.depth <= scene.body.skin + closing.length();
     let is_acceptable = |out: &QueryCapsule| {
-        out.center.distance(shape.center) <= overlap.depth + scene.body.skin || scene.overlap(&bare).is_some()
+        out.center.distance(shape.center) <= overlap.depth + scene.body.skin
+            || !has_just_closed && scene.overlap(&bare).is_some()
     };
     let freed = (push_out(scene, *shape, overlap, max_push, pin).filter(is_acceptable))
         .or_else(without_skin)
