@@ -103,18 +103,18 @@ fn real_levels_are_roamed_without_a_fault() {
 
 #[test]
 fn a_closing_wedge_squeezes_the_body_out_with_no_pop() {
-    let (angle, speed, hz) = (20f32, 2.0, 240.0);
-    let jaw =
-        testbed::Piece::block([-1.5, 0.0, -6.0], [-0.5, 3.0, 6.0]).turned(clamber::Vec3::ZERO, clamber::Vec3::Y, angle);
-    let walls = [jaw.moving([speed, 0.0, 0.0]), testbed::Piece::block([0.35, 0.0, -9.0], [1.0, 3.0, 9.0])];
-    let mut rig = Setup::default().at(hz).spawn(Level::on_floor(walls), clamber::Vec3::ZERO);
-    let frames = rig.play("0.5:-");
-    let furthest = frames.windows(2).map(|pair| pair[0].feet.distance(pair[1].feet)).fold(0.0, f32::max);
-    // The gap that fits the body runs along the fixed wall at this speed.
-    let squeezed = speed / angle.to_radians().tan();
-    assert!(
-        rig.now.feet.z.abs() > 0.25 * squeezed && furthest < 2.5 * squeezed / hz,
-        "{furthest}, to {}",
-        rig.now.feet
-    );
+    use {clamber::Vec3, testbed::Piece};
+    let hz = 240.0;
+    for (angle, speed) in [13f32, 15.0, 18.0].into_iter().flat_map(|angle| [1.5, 2.0, 2.5].map(|speed| (angle, speed)))
+    {
+        let jaw = Piece::block([-1.5, 0.0, -9.0], [-0.5, 3.0, 9.0]).turned(Vec3::ZERO, Vec3::Y, angle);
+        let walls = [jaw.moving([speed, 0.0, 0.0]), Piece::block([0.35, 0.0, -9.0], [1.0, 3.0, 9.0])];
+        let mut rig = Setup::default().at(hz).spawn(Level::on_floor(walls), Vec3::ZERO);
+        let frames = rig.play("0.5:-");
+        let furthest = frames.windows(2).map(|pair| pair[0].feet.distance(pair[1].feet)).fold(0.0, f32::max);
+        // The gap that fits the body runs along the fixed wall at this speed.
+        let squeezed = speed / angle.to_radians().tan();
+        assert!(furthest < 1.5 * squeezed / hz, "{furthest} in a frame, at {angle} degrees and {speed} m/s");
+        assert!(rig.now.feet.z.abs() > 0.25 * squeezed, "at {}", rig.now.feet);
+    }
 }
