@@ -34,8 +34,9 @@ const MAX_SEEN_THROUGH: usize = 8;
 const MAX_TRIES: usize = 4;
 /// How far from a link's start the next in line waits, in radii: room for the first to line up and set off.
 const QUEUE_DISTANCE: f32 = 4.5;
-/// Someone is in a link's queue if they are within this many radii of its start, or face that within this cosine.
+/// A character within this many radii of a link's start is in its queue.
 const AT_START: f32 = 3.0;
+/// So is one that faces the start: `forward · direction to the start` is over this, which is 60 degrees.
 const FACING: f32 = 0.5;
 /// How far ahead of a leader its followers clear the way, in radii, and their speed as a fraction of a run.
 const LANE_LENGTH: f32 = 10.0;

@@ -13,8 +13,8 @@ record! {
         /// Seconds without progress before the path counts as [`Blocked`](super::PilotStatus::Blocked). Too few, and it
         /// gives up while a door opens. Too many, and it visibly pushes against a wall.
         patience: f32 = 1.0, with_patience(f32), DURATION;
-        /// How far short of the path's end it stops, measured along the path. It still takes every link. Too little, and companions crowd
-        /// their leader. Too much, and they hang back.
+        /// How far short of the path's end it stops, measured along the path. It still takes every link. Too little,
+        /// and companions crowd their leader. Too much, and they hang back.
         stop_distance: f32 = 0.0, with_stop_distance(f32), ZERO_OR_MORE;
     }
 }

@@ -139,10 +139,11 @@ impl Pilot {
             let tries =
                 if time.is_paused() || matches!(view.mode, Mode::Host | Mode::Custom) { 0 } else { MAX_STAGE_CHANGES };
             let input = (0..tries).find_map(|_| next.steer(view, &path, time.dt).transpose()).transpose()?;
-            let end = || path(next.state.waypoint.checked_sub(1)? as usize);
             let is_crowded = view.is_crowded()
                 && (next.state.stage != PilotStage::Arrived
-                    || end().is_some_and(|it| view.is_hemmed_in(it.end(), next.config.stop_distance, true)));
+                    || next
+                        .last_reached(&path)
+                        .is_some_and(|end| view.is_hemmed_in(end, next.config.stop_distance, true)));
             Ok((input.unwrap_or_default(), is_crowded))
         })?;
         *self = next;
@@ -169,7 +170,7 @@ impl Pilot {
                 Step::Input(retreat(view, descent, dt))
             }
             (PilotStage::Arrived, _) => {
-                let end = self.state.waypoint.checked_sub(1).and_then(|last| path(last as usize)).map(|it| it.end());
+                let end = self.last_reached(path);
                 let aside = end.and_then(|end| Some(view.input(view.give_way(end)?, view.horizontal_to(end))));
                 Step::Input(aside.unwrap_or_else(|| view.hold_position()))
             }
@@ -207,6 +208,11 @@ impl Pilot {
             }
         }
         Ok(None)
+    }
+
+    /// The end of the waypoint before the current one. Once it has arrived, that is the end of the path.
+    fn last_reached(&self, path: &dyn Fn(usize) -> Option<Waypoint>) -> Option<Vec3> {
+        Some(path(self.state.waypoint.checked_sub(1)? as usize)?.end())
     }
 
     /// If the path after this waypoint is a walk that is shorter than the stop distance: how far short of this waypoint
