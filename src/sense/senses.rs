@@ -5,7 +5,7 @@ use crate::config::climbing::Tuning;
 use crate::frame::modes::Refusal;
 use crate::math::cos;
 use crate::motion::{QueryCapsule, Scene};
-use crate::query::{Allows, Hit};
+use crate::query::{Allows, Hit, SurfaceId};
 use glam::Vec3;
 
 /// Body radius / ledge probe radius. The probe is then about 4 cm.
@@ -50,6 +50,21 @@ impl Senses<'_> {
     /// The gap between the query capsule and a wall that it holds.
     pub(crate) fn wall_gap(&self) -> f32 {
         self.wall_distance() - self.upright_capsule(Vec3::ZERO).radius
+    }
+
+    /// Whether a surface is another character, and not one that the game has made climbable.
+    pub(crate) fn is_character(&self, surface: SurfaceId) -> bool {
+        !self.queries.carries(surface)
+    }
+
+    /// Whether the level is within `grab_radius` of the axis of `shape`. Another character is no handhold. If one is
+    /// nearest, it hides what is behind it from the overlap test, so only the `known_hold` counts.
+    pub(crate) fn has_hold_within(&self, shape: &QueryCapsule, grab_radius: f32, known_hold: Vec3) -> bool {
+        self.overlap(&QueryCapsule { radius: grab_radius, ..*shape }).is_some_and(|nearest| {
+            let (axis, half_length) = shape.half.normalize_and_length();
+            let on_axis = shape.center + axis * (known_hold - shape.center).dot(axis).clamp(-half_length, half_length);
+            on_axis.distance(known_hold) <= grab_radius || !self.is_character(nearest.surface)
+        })
     }
 
     /// Checks that a wall's slope is between `min_angle` and `wall.max_angle`, in radians from flat.

@@ -87,6 +87,7 @@ fn find_edge(senses: &Senses, start: &QueryCapsule, face: Option<Hit>) -> Result
     let origin = face.point + up * senses.rise(face.point, start.lower()) - inward * senses.probe_radius();
     let top = probe_down(senses, origin, inward, start.radius, senses.rise(face.point, origin).max(2.0 * start.radius))
         .hit()
+        .filter(|top| !senses.is_character(top.surface))
         .ok_or(Refusal::Blocked)?;
     let point = face.point + up * senses.rise(face.point, edge_of_top(senses, &top, face.point)).max(0.0);
     Ok((Lip::new(point, inward, top.normal), top))
@@ -129,11 +130,10 @@ fn lower_over(
     Refusal::Blocked.unless(senses.has_clear_path(Probe::Route, start, shape.center))?;
     // Off a rounded rock, that position may be too far from any surface to hold.
     let is_in_reach = |shape: QueryCapsule| {
-        senses
-            .overlap(&QueryCapsule { radius: shape.radius + wall_probe_range(senses, &shape, lip.inward), ..shape })
-            .is_some()
+        senses.has_hold_within(&shape, shape.radius + wall_probe_range(senses, &shape, lip.inward), lip.point)
     };
-    Refusal::NothingToHold.unless(is_in_reach(shape) && is_in_reach(shape.at(shape.center.midpoint(start.center))))?;
+    let crossing = [shape, shape.at(shape.center.midpoint(start.center)), *start];
+    Refusal::NothingToHold.unless(crossing.into_iter().all(is_in_reach))?;
     let route = Route::starting_at(body.center()).across_to(shape.center)?;
     let drop = place - shape.center;
     let slid = slide(senses, &mut shape, drop, Guide::Fall).ok_or(Refusal::Blocked)?;

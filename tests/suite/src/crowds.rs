@@ -3,7 +3,8 @@
 use clamber::replay::Recording;
 use clamber::*;
 use testbed::mob::Mob;
-use testbed::{Level, Piece, Setup, assert_near};
+use testbed::yard::plank;
+use testbed::{Level, Piece, Random, Setup, assert_near};
 
 const RUN: f32 = MoverConfig::DEFAULT.run_speed;
 
@@ -62,6 +63,42 @@ fn nobody_is_shouldered_off_a_roof() {
         mob.run(1.0, &[Vec3::NEG_Z, Vec3::ZERO]);
         assert_near!(mob.feet(1).y, 0.0, 0.05, "{} Hz", setup.hz);
     }
+}
+
+#[test]
+fn nobody_climbs_down_by_holding_another_character() {
+    const HEIGHT: f32 = 4.0;
+    /// The audit's limit on the gap between a climber and the level.
+    const ARM: f32 = 0.6;
+    let roof = Piece::wall(HEIGHT, 6.0);
+    let levels = [Level::on_floor([roof.clone()]), Level::on_floor([roof, plank(0.0, HEIGHT)])];
+    let mut climbs_from_the_roof = 0;
+    for (level, seed) in levels.iter().flat_map(|level| (0..40).map(move |seed| (level, seed))) {
+        let (mut mob, mut rng) = (Mob::new(Setup::default(), level), fastrand::Rng::with_seed(seed));
+        let bystander = Vec3::new(rng.between(-0.3, 0.3), HEIGHT, -rng.between(1.05, 1.4));
+        // It is short, so that the edge can be seen from on top of it.
+        let (adult, stature) = (mob.setup.config, rng.between(0.65, 1.1));
+        mob.setup.config.body.capsule.height = stature;
+        mob.setup.config = mob.setup.config.with_mover(adult.mover.with_crouch_height(stature));
+        mob.add(bystander, Vec3::Z, 80.0);
+        mob.setup.config = adult;
+        let aside = Vec3::new(rng.between(-0.4, 0.4), 0.0, rng.between(-0.4, 0.0));
+        // From the bystander's head or shoulder, or from the roof beside it.
+        let start = if seed % 4 == 0 { Vec3::X * 0.65 } else { aside + Vec3::Y * (stature + 0.1) };
+        mob.add(bystander + start, Vec3::Z, 80.0);
+        let mut has_climbed = false;
+        for frame in 0..90 {
+            let output = mob.step(1, &CharacterInput::DEFAULT.with_let_go(frame % 2 == 0 && !has_climbed));
+            if output.climb.traversal.is_some_and(|timed| timed.action == Move::ClimbDown) {
+                let (radius, feet) = (output.body.capsule.radius, mob.feet(1));
+                let gap = Vec2::new(feet.y + radius - HEIGHT, feet.z + 0.9).max(Vec2::ZERO).length() - radius;
+                assert!(gap < ARM, "seed {seed}: {gap} from the roof at {feet}");
+                has_climbed = true;
+            }
+        }
+        climbs_from_the_roof += u32::from(has_climbed && seed % 4 == 0);
+    }
+    assert_eq!(climbs_from_the_roof, 20, "a bystander stops nobody who has room to pass");
 }
 
 #[test]

@@ -25,7 +25,7 @@ const HOLE_CASTS: u32 = 48;
 const ROUTE_CASTS: u32 = 32;
 
 /// Fractions of the route at which a surface must be within grabbing range, so that the body does not walk on air.
-const CHECKPOINTS: [f32; 5] = [0.2, 0.35, 0.5, 0.65, 0.8];
+const CHECKPOINTS: [f32; 6] = [0.0, 0.2, 0.35, 0.5, 0.65, 0.8];
 /// How much that range is extended for the check, in radii.
 const GRAB_MARGIN: f32 = 0.15;
 
@@ -152,9 +152,8 @@ fn lower_onto(
     })?;
     let grab_radius =
         senses.capsule.radius * (1.0 + GRAB_MARGIN) + senses.tuning.entry.max_reach + senses.tuning.wall.standoff;
-    let is_in_reach = |t: f32| {
-        senses.overlap(&QueryCapsule { radius: grab_radius, ..start.at(route.point(t, start.radius)) }).is_some()
-    };
+    let is_in_reach =
+        |t: f32| senses.has_hold_within(&start.at(route.point(t, start.radius)), grab_radius, rungs.top());
     CHECKPOINTS.into_iter().all(is_in_reach).then_some(())?;
     let has_lip = stub <= senses.tuning.ledge.vault_height;
     let min_duration = if has_lip { senses.tuning.ledge.climb_down_time } else { senses.tuning.wall.attach_time };
