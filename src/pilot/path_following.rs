@@ -162,8 +162,8 @@ impl Pilot {
         [current, following].into_iter().flatten().try_for_each(Waypoint::validate)?;
         let config = self.config;
         let onward = following.map_or(Arrival::Stop, |following| Arrival::Corner(following.start()));
-
-        let early_stop = self.early_stop(path);
+        let early_stop =
+            if matches!(self.state.stage, PilotStage::Approaching(_)) { self.early_stop(path) } else { None };
 
         let step = match (&mut self.state.stage, current) {
             (PilotStage::PushedOff(descent) | PilotStage::Blocked(descent), _) => {

@@ -4,6 +4,7 @@ mod body;
 mod buttons;
 mod custom_moves;
 mod interpolation;
+mod navigation;
 mod network;
 mod one_shot;
 mod packet;
@@ -28,7 +29,6 @@ use crate::settings::ClamberSettings;
 use crate::weak::Weak;
 use crate::world::{BroadPhase, node_of};
 use clamber::moves::scripted::ScriptState;
-use clamber::pilot::PilotConfig;
 use clamber::{Character, CharacterConfig, CharacterOutput, FigureInput, FigureRig, Mode, SurfaceId, Vec3, WallStick};
 use clamber_planner::Navigator;
 use godot::classes::notify::Node3DNotification;
@@ -367,28 +367,6 @@ impl ClamberCharacter {
         let bit = u32::try_from(index).ok().and_then(|index| 1_i64.checked_shl(index));
         let result =
             bit.map(|bit| self.triggers |= bit).ok_or(format!("`index` is {index}, but must be from 0 to 63").into());
-        self.report(result);
-    }
-
-    /// Navigates to `place` over [member routes], in place of the stick and the buttons. A chaser may call it every
-    /// frame. A companion should give a `stop_distance` of a metre or two, so as not to crowd its leader.
-    #[func]
-    fn go_to(&mut self, place: Vector3, #[opt(default = 0.0)] stop_distance: f32) {
-        let mut set_goal = || -> Outcome {
-            self.routes_node.get().ok_or("`routes` must be set before `go_to`")?;
-            let config = PilotConfig::DEFAULT.with_stop_distance(stop_distance);
-            config.validate()?;
-            self.navigator.set_goal(Some(place.core()))?;
-            Ok(self.navigator.set_config(config)?)
-        };
-        let result = set_goal();
-        self.report(result);
-    }
-
-    /// Cancels [method go_to], and gives the character back to its input.
-    #[func]
-    fn stop(&mut self) {
-        let result = self.navigator.set_goal(None).map_err(Into::into);
         self.report(result);
     }
 

@@ -6,7 +6,6 @@ use crate::convert::ToCore;
 use crate::log::{Outcome, log_error};
 use crate::world::{Filter, GodotWorld, Space, push_bodies, report_stray_marks};
 use clamber::{Character, CharacterInput, CharacterOutput, Drive, Event, Facing, Mode, Permissions, Quat, Vec2, Vec3};
-use clamber_planner::{Navigation, NoRoute};
 use godot::prelude::*;
 use std::mem::{replace, take};
 
@@ -147,24 +146,6 @@ impl ClamberCharacter {
             .with_let_go(let_go)
             .with_triggers(take(&mut self.triggers) as u64)
             .with_stop_behavior(take(&mut self.stop_behavior)))
-    }
-
-    fn piloted_input(&mut self, world: &GodotWorld, core: &Character, delta: f32) -> Outcome<Option<CharacterInput>> {
-        let routes = self.routes_node.get();
-        let (status, input) = match routes.as_ref().and_then(|routes| routes.bind().planner.clone()) {
-            Some(planner) => {
-                self.navigator.update(world, &planner, core, delta).map(|it| (it.status.name(), it.input))?
-            }
-            None if self.navigator.goal().is_none() => (Navigation::Idle.name(), CharacterInput::DEFAULT),
-            None if routes.is_some_and(|it| it.bind().is_baking()) => {
-                (Navigation::Planning.name(), CharacterInput::DEFAULT)
-            }
-            None => (Navigation::NoRoute(NoRoute::NotBaked).name(), CharacterInput::DEFAULT),
-        };
-        if replace(&mut self.navigation_status, status) != status {
-            self.navigation = status.into();
-        }
-        Ok((status != Navigation::Idle.name()).then_some(input))
     }
 }
 
