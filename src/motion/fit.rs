@@ -14,6 +14,9 @@ const MAX_PUSH_PER_DEPTH: f32 = 4.0;
 const SNUG_CLEARANCE: f32 = 0.1;
 /// A `max_push` under this many slops is the sign of a short time step, as at over 80 Hz.
 const SHORT_STEP_PUSH: f32 = 40.0;
+/// A surface that moves under this many slops in a step is at rest. An engine derives a kinematic body's velocity from
+/// its poses, with rounding errors.
+const VELOCITY_ROUNDING: f32 = 0.01;
 /// How many overlaps are stepped out of to find one that they hide: the crusher, the carrier, and a second part of
 /// each.
 pub(super) const MAX_HIDDEN_OVERLAPS: usize = 4;
@@ -39,6 +42,8 @@ pub(super) fn fit_snugly(scene: &Scene, shape: QueryCapsule, max_push: f32) -> O
 pub(super) fn depenetrate(scene: &Scene, shape: &mut QueryCapsule, overlap: Overlap) -> Result<(), Stuck> {
     let (height, pin) = (2.0 * (shape.half.length() + shape.radius), scene.pinned.get());
     let closing = scene.closing(overlap.surface, shape.center);
+    let is_still = closing.length() <= VELOCITY_ROUNDING * scene.slop;
+    let has_stopped = is_still && scene.world_step.get().dt > 0.0;
     let is_buried =
         pin.is_none() && closing.dot(overlap.normal) < 0.5 * shape.radius && is_embedded(scene, shape, overlap);
     let stuck = |shape: &QueryCapsule| {
@@ -50,15 +55,19 @@ pub(super) fn depenetrate(scene: &Scene, shape: &mut QueryCapsule, overlap: Over
     let bare = QueryCapsule { radius: shape.radius.min(scene.body.capsule.radius) - 0.5 * scene.slop, ..*shape };
     let without_skin =
         || scene.overlap(&bare).map_or(Some(bare), |overlap| push_out(scene, bare, overlap, shape.radius, pin));
+    // The pin keeps the body from backing out through its crusher. Once that has stopped, a short way out is safe.
+    let against_the_pin =
+        || pin.filter(|_| has_stopped).and_then(|_| push_out(scene, *shape, overlap, shape.radius, None));
     // Reject a long push out of a wedge that overlaps only the skin, or that has just closed through it: restoring the
     // skin at once would be a pop.
-    let has_just_closed = closing != Vec3::ZERO && overlap.depth <= scene.body.skin + closing.length();
+    let has_just_closed = !is_still && overlap.depth <= scene.body.skin + closing.length();
     let is_acceptable = |out: &QueryCapsule| {
         out.center.distance(shape.center) <= overlap.depth + scene.body.skin
             || !has_just_closed && scene.overlap(&bare).is_some()
     };
     let freed = (push_out(scene, *shape, overlap, max_push, pin).filter(is_acceptable))
         .or_else(without_skin)
+        .or_else(against_the_pin)
         .or_else(|| if is_buried { search_for_free_spot(scene, *shape, overlap, height) } else { None })
         .ok_or_else(|| stuck(shape))?;
 
@@ -68,7 +77,7 @@ pub(super) fn depenetrate(scene: &Scene, shape: &mut QueryCapsule, overlap: Over
     let (push, max_push) = (freed.center - shape.center, MAX_PUSH_PER_DEPTH * new_depth + scene.body.skin);
     if push.length() > max_push && !is_buried {
         let stuck = stuck(shape);
-        if scene.world_step.get().dt > 0.0 && closing == Vec3::ZERO && matches!(stuck, Stuck::Pressed(_)) {
+        if has_stopped && matches!(stuck, Stuck::Pressed(_)) {
             shape.center += push.clamp_length_max(max_push);
         }
         return Err(stuck);

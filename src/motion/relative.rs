@@ -16,6 +16,9 @@ use glam::Vec3;
 const MAX_FAST_SURFACES: usize = 8;
 /// How many faces a ray skips: the entry and exit faces of two parts.
 const MAX_FACES: usize = 4;
+/// A turning surface's relative motion is swept in chords. With this many, each is within 8% of the radius of its arc.
+const CHORDS_IN_A_TURN: u8 = 8;
+const MAX_CHORD_ANGLE: f32 = core::f32::consts::TAU / CHORDS_IN_A_TURN as f32;
 
 /// Updates `anchor`, and returns the motion of its surface, which is within `gap` of `shape` along `toward`. If that
 /// seems to have teleported while another is exactly where it was, the level was rebuilt with new ids, and the anchor
@@ -139,14 +142,8 @@ pub(super) fn resolve_tunneling(
     shape: &mut QueryCapsule,
     surface: SurfaceId,
 ) -> Result<Option<Overlap>, Stuck> {
-    let closing = scene.closing(surface, shape.center);
+    let Some(closing) = offset_before_crossing(scene, shape, surface) else { return Ok(None) };
     let (direction, length) = closing.normalize_and_length();
-    if scene.pinned.get().is_some()
-        || length <= 0.5 * shape.radius
-        || !has_crossed(scene, &without_skin(scene, shape), surface, direction, length)
-    {
-        return Ok(None);
-    }
     let start =
         limit_by_others(scene, shape, surface, closing).and_then(|start| fit(scene, shape.at(start), shape.radius));
     let rested = start.and_then(|mut ahead| {
@@ -172,6 +169,31 @@ pub(super) fn resolve_tunneling(
     } else {
         Ok(None)
     }
+}
+
+/// If `surface` hit `shape`: the offset, in the surface's frame, to where the shape was before that. The path there is
+/// an arc if the surface turns, and one chord of a long arc would cut through the hub of something that is out of reach.
+fn offset_before_crossing(scene: &Scene, shape: &QueryCapsule, surface: SurfaceId) -> Option<Vec3> {
+    let closing = scene.closing(surface, shape.center);
+    if scene.pinned.get().is_some() || closing.length() <= 0.5 * shape.radius {
+        return None;
+    }
+    let angle = scene.surface(surface).map_or(0.0, |it| it.angular_velocity.length()) * scene.world_step.get().dt;
+    // A character's capsule flips at once with its gravity, and sweeps through nothing on the way.
+    if angle > MAX_CHORD_ANGLE && scene.is_character(surface) {
+        return None;
+    }
+    let (inner, mut near) = (without_skin(scene, shape), Vec3::ZERO);
+    for chord in 1..=CHORDS_IN_A_TURN {
+        let fraction = f32::from(chord) * MAX_CHORD_ANGLE / angle.max(MAX_CHORD_ANGLE);
+        let far = if fraction < 1.0 { scene.closing_in(fraction, surface, shape.center) } else { closing };
+        let (direction, length) = (far - near).normalize_and_length();
+        if has_crossed(scene, &inner.at(inner.center + near), surface, direction, length) {
+            return Some(far);
+        }
+        near = (fraction < 1.0).then_some(far)?;
+    }
+    None
 }
 
 /// The collider without its skin, which clears the floor and any wall that the body rests against.

@@ -174,6 +174,11 @@ impl<'a> Scene<'a> {
         has_motion
     }
 
+    /// Whether a surface is another character, and not one that the game has made climbable.
+    pub(crate) fn is_character(&self, surface: SurfaceId) -> bool {
+        !self.queries.carries(surface)
+    }
+
     /// Where a surface is and how it moves, unless it is gone.
     pub fn surface(&self, id: SurfaceId) -> Option<Surface> {
         self.queries.surface(id)
@@ -193,7 +198,10 @@ impl<'a> Scene<'a> {
     /// How far `surface` moved at `point` in the world's step: `v dt + (rotate(arm, w dt) - arm)`, where the arm is
     /// from its origin before the step. A conveyor's surface velocity is not included.
     pub(crate) fn displacement_of(&self, surface: SurfaceId, point: Vec3) -> Vec3 {
-        let dt = self.world_step.get().dt;
+        self.displacement_in(self.world_step.get().dt, surface, point)
+    }
+
+    fn displacement_in(&self, dt: f32, surface: SurfaceId, point: Vec3) -> Vec3 {
         let Some(surface) = (dt > 0.0).then(|| self.queries.surface(surface)).flatten() else { return Vec3::ZERO };
         let travel = surface.linear_velocity * dt;
         let arm = point - surface.pose.position + travel;
@@ -202,8 +210,18 @@ impl<'a> Scene<'a> {
 
     /// How far `surface` moved relative to a body that has been carried to `center`.
     pub(crate) fn closing(&self, surface: SurfaceId, center: Vec3) -> Vec3 {
-        let WorldStep { carried, carrier, .. } = self.world_step.get();
-        if carrier == Some(surface) { Vec3::ZERO } else { self.displacement_of(surface, center - carried) - carried }
+        self.closing_in(1.0, surface, center)
+    }
+
+    /// The same, over the last `fraction` of the world's step.
+    pub(super) fn closing_in(&self, fraction: f32, surface: SurfaceId, center: Vec3) -> Vec3 {
+        let WorldStep { dt, carried, carrier } = self.world_step.get();
+        let (dt, carried) = (fraction * dt, fraction * carried);
+        if carrier == Some(surface) {
+            Vec3::ZERO
+        } else {
+            self.displacement_in(dt, surface, center - carried) - carried
+        }
     }
 
     pub(super) fn note_wall(&self, hit: Hit) {

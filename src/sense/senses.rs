@@ -5,7 +5,7 @@ use crate::config::climbing::Tuning;
 use crate::frame::modes::Refusal;
 use crate::math::cos;
 use crate::motion::{QueryCapsule, Scene};
-use crate::query::{Allows, Hit, SurfaceId};
+use crate::query::{Allows, Hit};
 use glam::Vec3;
 
 /// Body radius / ledge probe radius. The probe is then about 4 cm.
@@ -50,11 +50,6 @@ impl Senses<'_> {
     /// The gap between the query capsule and a wall that it holds.
     pub(crate) fn wall_gap(&self) -> f32 {
         self.wall_distance() - self.upright_capsule(Vec3::ZERO).radius
-    }
-
-    /// Whether a surface is another character, and not one that the game has made climbable.
-    pub(crate) fn is_character(&self, surface: SurfaceId) -> bool {
-        !self.queries.carries(surface)
     }
 
     /// Whether the level is within `grab_radius` of the axis of `shape`. Another character is no handhold. If one is

@@ -6,7 +6,7 @@ use crate::frame::modes::{Move, Refusal};
 use crate::math::{flatten, heading};
 use crate::motion::{Guide, QueryCapsule, Route, SweptBody, slide};
 use crate::moves::{ExitState, Plan, Situation};
-use crate::query::{Allows, Hit, Probe};
+use crate::query::{Allows, Hit, Probe, SurfaceId};
 use crate::sense::{Lip, Senses, edge_of_top, hang_center, hangs_from, probe_down, probe_wall, wall_probe_range};
 use glam::{Vec2, Vec3};
 
@@ -18,6 +18,8 @@ const ROOF_EDGE_DEPTH: f32 = 3.0;
 const STEEP_DESCENT: f32 = 1.4;
 /// How much further out the body is lowered, in radii, to get past a ladder or trim under the edge.
 const STEPS_OUT: [f32; 2] = [0.6, 1.2];
+/// Fractions of the way out over the edge at which a hold must be in reach, with the likeliest to fail first.
+const CHECKPOINTS: [f32; 4] = [1.0, 0.75, 0.5, 0.0];
 
 /// The largest `normal · up` of a hit on an eave. Above it, the probe's lower end has hit a slope that goes on down.
 const MAX_EAVE_COS: f32 = 0.1;
@@ -132,8 +134,8 @@ fn lower_over(
     let is_in_reach = |shape: QueryCapsule| {
         senses.has_hold_within(&shape, shape.radius + wall_probe_range(senses, &shape, lip.inward), lip.point)
     };
-    let crossing = [shape, shape.at(shape.center.midpoint(start.center)), *start];
-    Refusal::NothingToHold.unless(crossing.into_iter().all(is_in_reach))?;
+    let mut crossing = CHECKPOINTS.into_iter().map(|t| shape.at(start.center.lerp(shape.center, t)));
+    Refusal::NothingToHold.unless(crossing.all(is_in_reach))?;
     let route = Route::starting_at(body.center()).across_to(shape.center)?;
     let drop = place - shape.center;
     let slid = slide(senses, &mut shape, drop, Guide::Fall).ok_or(Refusal::Blocked)?;
@@ -142,8 +144,14 @@ fn lower_over(
     Refusal::TooLow.unless(slid.floor.is_none() && underfoot().is_none_or(|hit| !senses.is_floor(&hit)))?;
 
     let rotation = body.facing(lip.inward);
-    let grip =
-        probe_wall(senses, &shape, rotation, Vec2::ZERO).ok().filter(|grip| grip.normal.dot(lip.inward) < -SAME_WALL);
+    // The route moves with the wall, so a passing lift would take the body away from the edge that it holds.
+    let keeps_to_edge = |wall: SurfaceId| {
+        let [wall, top] = [wall, top.surface].map(|surface| senses.inherited_from(surface, lip.point));
+        wall.distance(top) * senses.tuning.ledge.climb_down_time <= start.radius
+    };
+    let grip = (probe_wall(senses, &shape, rotation, Vec2::ZERO).ok())
+        .filter(|grip| grip.normal.dot(lip.inward) < -SAME_WALL)
+        .filter(|grip| grip.surface == top.surface || keeps_to_edge(grip.surface));
     let can_hang = now.may_hang()
         && top.allows.contains(Allows::HANG)
         && senses.is_walkable(top.normal)

@@ -291,7 +291,8 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         self.take_impulse();
         self.body.velocity += self.now.input.force * self.now.dt;
         if let Err(stuck) = fall_upright(&mut self.body, &self.now, from, elapsed) {
-            self.body.velocity = Vec3::ZERO;
+            // Walking would carry on at the carried velocity, into whatever the body is crushed against.
+            (self.body.velocity, self.body.carried_velocity) = (Vec3::ZERO, Vec3::ZERO);
             self.crush(stuck);
         }
         self.state.mode = Activity::Righting { from, elapsed };

@@ -57,6 +57,21 @@ fn two_who_stand_near_each_other_stay_put() {
 }
 
 #[test]
+fn one_whose_gravity_flips_does_not_fling_its_neighbor() {
+    for hz in [20.0, 30.0, 60.0] {
+        let mut mob = Mob::new(Setup::default().at(hz), &Level::on_floor([]));
+        [[0.0; 3], [0.62, 0.0, 0.1], [-0.1, 0.0, 0.62]].into_iter().for_each(|feet| mob.add(feet, Vec3::Z, 80.0));
+        mob.run(0.2, &[Vec3::ZERO; 3]);
+        let before = [1, 2].map(|index| mob.feet(index));
+        mob.members[0].0.set_up(Vec3::NEG_Y).unwrap();
+        mob.run(0.2, &[Vec3::ZERO; 3]);
+        for (index, before) in [1, 2].into_iter().zip(before) {
+            assert_near!(mob.feet(index).distance(before), 0.0, 0.02, "{hz} Hz");
+        }
+    }
+}
+
+#[test]
 fn nobody_is_shouldered_off_a_roof() {
     for setup in everywhere() {
         let mut mob = pair(setup, &Level::new([Piece::block([-0.35, -1.0, -2.0], [0.35, 0.0, 2.0])]), [800.0, 80.0]);

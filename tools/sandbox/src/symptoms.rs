@@ -46,7 +46,9 @@ impl Symptoms {
         let (axis, length) = (now.upper - now.lower).normalize_and_length();
         let is_free = !matches!(now.mode, Mode::Custom | Mode::Host) && now.output.climb.traversal.is_none();
         let is_short = is_alone && is_free && !input.crouch && length + 2.0 * now.radius < height - 0.01;
-        let is_stunted = is_short && {
+        // A press that has passed the head still pins the body, so it has no room.
+        let is_crushed = now.has(Event::Crushed);
+        let is_stunted = is_short && !is_crushed && {
             // It has room if the capsule could grow at both ends, or upward when on the ground.
             let (axis, extra) = (axis.normalize_or(now.up), height - 2.0 * radius - length);
             let [low, high] = [now.lower - axis * extra, now.upper + axis * extra];
@@ -60,7 +62,6 @@ impl Symptoms {
         let depth = oracle.water_over(now.lower, now.up).map(|over| over + now.lower.distance(soles));
         let is_deep = config.climb.swim.enabled && depth > Some(config.climb.swim.float_share * height + MARGIN);
         let is_dry = depth.is_none() && oracle.water_over(now.center(), now.up).is_none();
-        let is_crushed = now.has(Event::Crushed);
         let is_wrong = (now.mode == Mode::Ground && is_deep && !is_crushed) || (now.mode == Mode::Swim && is_dry);
         let has_plummeted = now.has_landed() && is_deep && !is_bed_sloped(now, config, oracle);
 

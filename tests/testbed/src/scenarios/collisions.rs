@@ -5,6 +5,7 @@ use crate::hazards::card;
 use crate::level::{Mesh, Shape};
 use crate::{Level, Piece, Sample, Setup, assert_near};
 use clamber::{CharacterInput, Event, Mode, Pose, Vec3};
+use std::f32::consts::PI;
 
 /// Pairs of speed and `dt` that move from a third of the body's width to four widths per frame.
 const SPEEDS_AND_DTS: [(f32, f32); 6] =
@@ -52,6 +53,16 @@ pub fn a_swinging_door_sweeps_the_body_before_it(setup: Setup) {
             let on_door = door.pose_at(frame.time).inverse_transform_point(frame.feet);
             assert_near!(on_door.z, -0.37, 0.01, "{rate} rad/s in {dt} s");
         }
+    }
+}
+
+pub fn a_spinning_piece_that_is_out_of_reach_leaves_the_body_alone(setup: Setup) {
+    // In a hitch it makes about half a turn, so the chord of the body's relative motion passes through it.
+    for (half_turns, distance) in [(0.9, 2.0), (1.0, 3.0), (1.05, 5.0), (3.0, 2.5)] {
+        let fan = Piece::new(Shape::Box(Vec3::new(0.6, 1.0, 0.3)), Pose::at(Vec3::Y)).spinning(half_turns * PI / 0.25);
+        let frames = idle(&mut setup.spawn(Level::on_floor([fan]), Vec3::X * distance), 6, 0.25);
+        let moved = range(&frames, |frame| frame.feet.distance(Vec3::X * distance)).1;
+        assert_near!(moved, 0.0, 2e-3, "{half_turns} half turns, {distance} m away");
     }
 }
 
@@ -104,11 +115,40 @@ pub fn a_press_crushes_the_body_where_it_stands(setup: Setup) {
     {
         // One goes on into the floor. The other slows to a stop on it, and goes up again.
         let slab = slab.shifted([1.0, 2.5, 0.0]).moving(Vec3::NEG_Y * speed);
-        for slab in [slab.clone(), slab.back_and_forth(std::f32::consts::TAU * 2.0 / speed)] {
+        for slab in [slab.clone(), slab.back_and_forth(4.0 * PI / speed)] {
             let frames = idle(&mut setup.spawn(Level::on_floor([slab]), Vec3::ZERO), (7.0 / (speed * dt)) as u32, dt);
             assert!(count(&frames, Event::Crushed) > 0 && !frames[frames.len() - 1].has(Event::Crushed));
             assert_near!(range(&frames, |frame| frame.feet.length()).1, 0.0, 0.05, "{speed} m/s in {dt} s");
         }
+    }
+}
+
+pub fn a_crusher_that_stops_at_the_ankles_lets_the_body_go(setup: Setup) {
+    let press = Piece::block([-4.0, 2.0, -4.0], [4.0, 2.1, 4.0]).moving(Vec3::NEG_Y * 2.0);
+    let mut rig = setup.spawn(Level::on_floor([press.clone()]), Vec3::ZERO);
+    assert!(count(&idle(&mut rig, 60, 1.0 / 60.0), Event::Crushed) > 0);
+    // It must still count as a moving piece, for the host to be told that it has stopped.
+    rig.level.pieces[0] = Piece::new(press.shape.clone(), press.pose_at(1.0)).moving(Vec3::Y * f32::MIN_POSITIVE);
+    let frames = idle(&mut rig, 60, 1.0 / 60.0);
+    assert!(!frames[59].has(Event::Crushed));
+    assert_near!(rig.now.feet.y, 0.1, 0.01);
+}
+
+pub fn a_climber_who_is_crushed_as_it_lets_go_stays_out_of_the_fixed_wall(mut setup: Setup) {
+    setup.config.climb.upright_collider = true;
+    for speed in [1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0] {
+        // It climbs the closing wall, which takes it backward, and lets go just before it meets the fixed one.
+        // The wall leans, so the body is crushed while it comes upright, and handed back to walking after that.
+        let closing = Piece::block([-4.0, 0.0, -0.6], [4.0, 4.0, -0.4]).turned(Vec3::ZERO, Vec3::X, 2.0);
+        let closing = closing.moving(Vec3::Z * speed);
+        let face = 1.5 * speed;
+        let fixed = Piece::block([-4.0, 0.0, face], [4.0, 9.0, face + 0.3]);
+        let mut rig = setup.spawn(Level::on_floor([closing, fixed]), Vec3::ZERO);
+        rig.until("2:w", |frame| frame.center().z > face - 0.42);
+        assert_eq!(rig.now.mode, Mode::Climb);
+        let frames = rig.play("0.05:c 2:-");
+        assert!(count(&frames, Event::Crushed) > 0 && !rig.now.has(Event::Crushed), "{speed} m/s");
+        assert!(range(&frames, |frame| frame.center().z).1 < face - 0.295, "{speed} m/s");
     }
 }
 

@@ -117,6 +117,16 @@ pub fn a_sloping_ledge_is_followed(setup: Setup) {
     }
 }
 
+pub fn a_climb_down_keeps_to_its_edge_as_a_lift_goes_by(setup: Setup) {
+    let deck = Piece::block([-4.0, 19.9, -5.0], [4.0, 20.0, -1.0]);
+    let lift = Piece::block([-4.0, 10.0, -4.0], [4.0, 19.8, -1.0]).moving(Vec3::NEG_Y * 2.0);
+    let mut rig = setup.spawn(Level::on_floor([deck, lift]), [0.0, 20.0, -1.4]);
+    rig.until("0.3:c", super::began(Move::ClimbDown));
+    rig.until("2:-", |frame| frame.output.climb.traversal.is_none());
+    assert_eq!(rig.now.mode, Mode::Hang);
+    assert_near!(rig.now.feet.y, 20.0 - setup.config.climb.ledge.hang_height, 0.03);
+}
+
 pub fn an_early_press_or_an_overhang_still_climbs_down(setup: Setup) {
     let mut rig = setup.spawn(Level::on_floor([Piece::wall(4.0, 4.0)]), [0.0, 4.0, -3.4]);
     assert_eq!(modes(&rig.play("0.4:wc 1:-")), [Mode::Ground, Mode::Climb]);

@@ -54,10 +54,13 @@ macro_rules! scenario_tests {
                 a_fast_thin_wall_pushes_the_body_ahead
                 a_fast_wall_that_misses_leaves_the_body_alone
                 a_swinging_door_sweeps_the_body_before_it
+                a_spinning_piece_that_is_out_of_reach_leaves_the_body_alone
                 a_fast_wall_knocks_a_climber_along_or_off
                 a_rider_is_stopped_by_a_fixed_beam
                 a_beam_that_only_the_head_meets_stops_a_rider_too
                 a_press_crushes_the_body_where_it_stands
+                a_crusher_that_stops_at_the_ankles_lets_the_body_go
+                a_climber_who_is_crushed_as_it_lets_go_stays_out_of_the_fixed_wall
                 a_lift_does_not_take_the_body_through_a_ceiling
                 a_body_crushed_on_a_ship_stays_on_its_deck
                 a_body_pressed_to_a_wall_is_never_pushed_through_it
@@ -135,6 +138,7 @@ macro_rules! scenario_tests {
                 a_hang_passes_to_the_wall_and_back_and_drops
                 a_hang_is_braced_or_free_only_when_both_feet_agree
                 a_sloping_ledge_is_followed
+                a_climb_down_keeps_to_its_edge_as_a_lift_goes_by
                 an_early_press_or_an_overhang_still_climbs_down
             }
             interruptions {
