@@ -55,7 +55,8 @@ pub(super) fn depenetrate(scene: &Scene, shape: &mut QueryCapsule, overlap: Over
     let bare = QueryCapsule { radius: shape.radius.min(scene.body.capsule.radius) - 0.5 * scene.slop, ..*shape };
     let without_skin =
         || scene.overlap(&bare).map_or(Some(bare), |overlap| push_out(scene, bare, overlap, shape.radius, pin));
-    // The pin keeps the body from backing out through its crusher. Once that has stopped, a short way out is safe.
+    // `pin` forbids a push against the crush normal. Once the surface has stopped, allow one of up to a radius, which
+    // is too short to tunnel.
     let against_the_pin =
         || pin.filter(|_| has_stopped).and_then(|_| push_out(scene, *shape, overlap, shape.radius, None));
     // Reject a long push out of a wedge that overlaps only the skin, or that has just closed through it: restoring the

@@ -16,7 +16,7 @@ use glam::Vec3;
 const MAX_FAST_SURFACES: usize = 8;
 /// How many faces a ray skips: the entry and exit faces of two parts.
 const MAX_FACES: usize = 4;
-/// A turning surface's relative motion is swept in chords. With this many, each is within 8% of the radius of its arc.
+/// A rotating surface's relative motion is swept in chords. Each has a sagitta of `1 - cos(pi / 8)`: 8% of the arc's radius.
 const CHORDS_IN_A_TURN: u8 = 8;
 const MAX_CHORD_ANGLE: f32 = core::f32::consts::TAU / CHORDS_IN_A_TURN as f32;
 
